@@ -1,0 +1,83 @@
+"""A table of features with its labels, and the account of how it was read."""
+
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+
+import pandas as pd
+
+from softmaxlab.data.wording import count, listing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Features, labels and a record of what was done to obtain them.
+
+    Printing or displaying a data set gives a summary of all three.
+
+    Attributes
+    ----------
+    X : pandas.DataFrame
+        One row per example and one column per feature.
+    y : pandas.Series or None
+        One label per row; None for a table that was read without a target.
+    name : str
+        The data set's name, or the name of its file.
+    credit : str
+        Whom to cite. Empty for a table of your own.
+    notes : tuple of str
+        One sentence for each thing that was guessed, recoded or left out.
+    source : pathlib.Path or None
+        The file that :func:`read_table` read.
+    lines : tuple of int
+        For each row, its line in that file (or its row in the sheet), from 1.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"mass": [1.5, None, 4.0], "colour": ["red", "red", "blue"]})
+    >>> Dataset(X, pd.Series(["pear", "pear", "plum"], name="kind"), "fruit")
+    fruit: 3 rows, 2 features, 2 classes
+    Label 'kind': 'pear' (2), 'plum' (1)
+    Numbers: 'mass'
+    Categories: 'colour' (2 values)
+    Missing values: 'mass' (1)
+    """
+
+    X: pd.DataFrame
+    y: "pd.Series | None"
+    name: str
+    credit: str = ""
+    notes: tuple[str, ...] = ()
+    source: Path | None = field(default=None, kw_only=True)
+    lines: tuple[int, ...] = field(default=(), kw_only=True)
+
+    def __repr__(self) -> str:
+        return "\n".join(self._summary())
+
+    def _repr_html_(self) -> str:
+        # MathJax skips <pre>, so a name such as $x^$ stays as typed.
+        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+
+    def _summary(self) -> list[str]:
+        size = f"{count(len(self.X), 'row')}, {count(self.X.shape[1], 'feature')}"
+        if self.y is None:
+            summary = [f"{self.name}: {size}, no labels"]
+        else:
+            sizes = self.y.value_counts().sort_index()
+            classes = [f"{label!r} ({n:,})" for label, n in sizes.items()]
+            summary = [
+                f"{self.name}: {size}, {count(len(sizes), 'class', 'classes')}",
+                f"Label {self.y.name!r}: {listing(classes, 12)}",
+            ]
+        numbers = self.X.select_dtypes(["number", "bool"]).columns
+        values = self.X.drop(columns=numbers).nunique()
+        gaps = self.X.isna().sum()
+        groups = {
+            "Numbers": [repr(name) for name in numbers],
+            "Categories": [f"{c!r} ({count(n, 'value')})" for c, n in values.items()],
+            "Missing values": [f"{c!r} ({n:,})" for c, n in gaps.items() if n],
+        }
+        summary += [f"{k}: {listing(v, 20)}" for k, v in groups.items() if v]
+        summary += [f"- {note}" for note in self.notes]
+        return summary + ([f"Credit: {self.credit}"] if self.credit else [])

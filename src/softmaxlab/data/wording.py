@@ -1,0 +1,42 @@
+"""The phrases that notes and error messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_LONGEST_QUOTE = 60
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Return "1 row" or "1,200 rows"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], limit: int = 10) -> str:
+    """Join the first few items, and say how many more there are."""
+    words = [str(item) for item in items]
+    rest = f" and {len(words) - limit:,} more" if len(words) > limit else ""
+    return ", ".join(words[:limit]) + rest
+
+
+def quote(text: str) -> str:
+    """Quote a name or a cell, shortened so that it cannot flood a message."""
+    short = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+    return repr(str(short))
+
+
+def quotes(texts: Iterable[str], limit: int = 10) -> str:
+    """List names or cells, each in quotes."""
+    return listing(map(quote, texts), limit)
+
+
+def on_lines(lines: Iterable[int]) -> str:
+    """Return "line 3" or "lines 3, 8"."""
+    numbers = list(lines)
+    return f"{'line' if len(numbers) == 1 else 'lines'} {listing(numbers, 20)}"
+
+
+def suggestion(wanted: str, choices: Iterable[str]) -> str:
+    """Return " Did you mean …?" if one of the choices is close, and "" otherwise."""
+    folded = {choice.casefold(): choice for choice in choices}
+    nearest = get_close_matches(wanted.casefold(), folded, n=1, cutoff=0.5)
+    return f" Did you mean {quote(folded[nearest[0]])}?" if nearest else ""
