@@ -1,0 +1,9 @@
+"""One file per method. Each sees one objective and knows no data set."""
+
+from softmaxlab.solvers.adagrad import AdaGrad
+from softmaxlab.solvers.adam import Adam
+from softmaxlab.solvers.newton import Newton
+from softmaxlab.solvers.objective import Objective, Solution, Solver
+from softmaxlab.solvers.sgd import SGD
+
+__all__ = ["SGD", "AdaGrad", "Adam", "Newton", "Objective", "Solution", "Solver"]

@@ -1,0 +1,48 @@
+"""AdaGrad: a learning rate for each weight that falls as its gradients add up."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from softmaxlab.arrays import Array
+from softmaxlab.settings import require_positive
+from softmaxlab.solvers.first_order import FirstOrder, State, Update
+
+
+@dataclass(frozen=True)
+class AdaGrad(FirstOrder):
+    """Divide each weight's step by the root of its summed squared gradients.
+
+    Entry by entry, r ← r + g² and W′ ← W′ − ηg / (√r + ε).
+
+    Parameters
+    ----------
+    learning_rate, batch_size, steps, proximal, start
+        As for :class:`SGD`.
+    epsilon : float
+        ε, which prevents a division by 0.
+
+    Examples
+    --------
+    >>> g = np.array([0.01, -100.0])  # the first step is η, whatever the size of g
+    >>> direction, rate, _ = AdaGrad(0.5).update(g, AdaGrad().initial_state(g), 1)
+    >>> (rate * direction).round(3)
+    array([ 0.5, -0.5])
+    """
+
+    learning_rate: float = 1.0
+    epsilon: float = field(default=1e-8, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_positive("epsilon", self.epsilon)
+
+    def initial_state(self, W: Array) -> State:
+        """Start with no gradient seen."""
+        return (np.zeros_like(W),)
+
+    def update(self, gradient: Array, state: State, t: int) -> Update:
+        """Move along the gradient, more slowly where it has been large."""
+        squares = state[0] + gradient**2
+        rate = self.learning_rate / (np.sqrt(squares) + self.epsilon)
+        return gradient, rate, (squares,)

@@ -1,0 +1,59 @@
+"""Adam: momentum and a learning rate for each weight, both from running means."""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from softmaxlab.arrays import Array
+from softmaxlab.settings import require_fraction, require_positive
+from softmaxlab.solvers.first_order import FirstOrder, State, Update
+
+
+@dataclass(frozen=True)
+class Adam(FirstOrder):
+    """Step along the running mean m of g, over the root of the running mean v of g².
+
+    Both means start at 0, so at step t they are divided by 1 − βᵗ. With those
+    corrected means, W′ ← W′ − ηm̂ / (√v̂ + ε), entry by entry.
+
+    Parameters
+    ----------
+    learning_rate, batch_size, steps, proximal, start
+        As for :class:`SGD`.
+    beta1, beta2 : float
+        How much of m and of v each step keeps, from 0 to below 1.
+    epsilon : float
+        ε, which prevents a division by 0.
+
+    Examples
+    --------
+    >>> g = np.array([0.01, -100.0])  # the first step is η, whatever the size of g
+    >>> direction, rate, _ = Adam(0.5).update(g, Adam().initial_state(g), 1)
+    >>> (rate * direction).round(3)
+    array([ 0.5, -0.5])
+    """
+
+    learning_rate: float = 0.03
+    _: KW_ONLY
+    beta1: float = 0.9
+    beta2: float = 0.999
+    epsilon: float = 1e-8
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_fraction("beta1", self.beta1)
+        require_fraction("beta2", self.beta2)
+        require_positive("epsilon", self.epsilon)
+
+    def initial_state(self, W: Array) -> State:
+        """Start both running means at 0."""
+        return np.zeros_like(W), np.zeros_like(W)
+
+    def update(self, gradient: Array, state: State, t: int) -> Update:
+        """Move along the corrected mean, more slowly where gradients are large."""
+        mean = self.beta1 * state[0] + (1 - self.beta1) * gradient
+        square = self.beta2 * state[1] + (1 - self.beta2) * gradient**2
+        corrected_mean = mean / (1 - self.beta1**t)
+        corrected_square = square / (1 - self.beta2**t)
+        rate = self.learning_rate / (np.sqrt(corrected_square) + self.epsilon)
+        return corrected_mean, rate, (mean, square)
