@@ -1,0 +1,153 @@
+"""One figure style, set on each figure so that matplotlib's defaults stay untouched."""
+
+import io
+import re
+import warnings
+import zlib
+from functools import cache
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+# Okabe and Ito's colour-blind-safe set, extended with colours from Paul Tol's.
+BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+RED, SKY, INDIGO, WINE = "#D55E00", "#56B4E9", "#332288", "#882255"
+OLIVE, GREY, INK = "#999933", "#777777", "#222222"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, INDIGO, WINE, OLIVE, GREY)
+# One more marker than colours, so 110 classes all get a different pair.
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "*")
+
+SEQUENTIAL = matplotlib.colormaps["viridis"]
+DIVERGING = matplotlib.colormaps["RdBu_r"]
+
+# A name takes the colour of the first pattern found in it. Models, penalties and
+# solvers each have distinct colours within their own group.
+_MODEL_COLOURS = {
+    "baseline|majority": GREY,
+    "svm|svc|support": INDIGO,
+    "forest": OLIVE,
+    "radial": PINK,
+    "polynomial|cross": GREEN,
+    "powers?": ORANGE,
+    "linear": BLUE,
+    "l1": RED,
+    "l2": SKY,
+    "none|no penalty": GREY,
+    "momentum": ORANGE,
+    "sgd": BLUE,
+    "adagrad": GREEN,
+    "adam": PINK,
+    "newton|optimum": INK,
+}
+_CHINESE_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",  # the first face of Noto's collection file; it has hanzi too
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "SimHei",
+    "WenQuanYi Zen Hei",
+    "WenQuanYi Micro Hei",
+    "Arial Unicode MS",
+)
+
+
+def class_colour(index: int) -> str:
+    """The colour of class `index`, counted from 0."""
+    return PALETTE[index % len(PALETTE)]
+
+
+def class_marker(index: int) -> str:
+    """The marker of class `index`, so that colour is never the only cue."""
+    return MARKERS[index % len(MARKERS)]
+
+
+def model_colour(name: str) -> str:
+    """The colour of a model, penalty or solver, the same in every figure.
+
+    >>> model_colour("Powers(3), L2") == model_colour("powers")
+    True
+    """
+    for pattern, colour in _MODEL_COLOURS.items():
+        if re.search(rf"(?<![a-z])({pattern})", name.lower()):
+            return colour
+    return PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
+
+
+def plain(text: object) -> str:
+    r"""Make a user's text appear as typed in a label, title or legend.
+
+    matplotlib reads `$…$` as maths, and drops a legend entry that starts with `_`.
+
+    >>> print(plain("$x^$"))
+    \$x^\$
+    """
+    escaped = str(text).replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{escaped}" if escaped.startswith("_") else escaped
+
+
+@cache
+def _font_families() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["DejaVu Sans", *[name for name in _CHINESE_FONTS if name in installed][:1]]
+
+
+class BookFigure(Figure):
+    """A figure that falls back to an installed Chinese font, and shows itself."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        # Text is added after the figure is made, so its font can only be set here.
+        for text in self.findobj(Text):
+            if text.get_fontfamily() == matplotlib.rcParams["font.family"]:
+                text.set_fontfamily(_font_families())
+        with warnings.catch_warnings():
+            # Without a suitable font the empty boxes say so, once and in place.
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            warnings.filterwarnings("ignore", "Matplotlib currently does not support")
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png")
+        return buffer.getvalue()
+
+
+def style_axes(axes: Axes) -> None:
+    """Give the book's look to axes that `new_figure` did not make."""
+    axes.set_prop_cycle(color=PALETTE)
+    axes.set_axisbelow(True)
+    axes.tick_params(labelsize=9, color=GREY, grid_color="#E4E4E4")
+    if axes.name == "rectilinear":
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines[["left", "bottom"]].set_color(GREY)
+
+
+def new_figure(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    size: tuple[float, float] | None = None,
+    **subplots: Any,
+) -> tuple[Figure, Any]:
+    """Like `plt.subplots`, in the book's style and without pyplot's global state.
+
+    `size` is in inches; the text column is 7.5 wide. Other keywords, such as `sharey`
+    or `subplot_kw`, go to `Figure.subplots`.
+    """
+    if size is None:
+        panel_height = {1: 3.6, 2: 3.2, 3: 2.7}.get(columns, 2.2)
+        size = (6.0 if columns == 1 else 7.5, panel_height * (1 + 0.85 * (rows - 1)))
+    figure = BookFigure(figsize=size, layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    axes = figure.subplots(rows, columns, **subplots)
+    for each in figure.axes:
+        style_axes(each)
+    return figure, axes

@@ -1,0 +1,33 @@
+// Replaces a still picture's note with sliders that choose among ready-made frames.
+const addSliders = (figure, { sliders, frames }) => {
+  if (figure.querySelector(".widget-controls")) return;
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const image = figure.querySelector("img");
+  const note = figure.querySelector(".widget-still");
+  const controls = make("div", { className: "widget-controls mathjax_ignore" });
+  const rows = sliders.map(({ label, stops, start }) => {
+    const input = make("input", { type: "range", max: stops.length - 1, value: start });
+    const value = make("span", { ariaHidden: "true", style: "min-width:4.5em" });
+    const row = make("label", { style: "display:flex;gap:.8em;align-items:center;max-width:32em" });
+    input.style = "flex:1;min-width:0;height:2em";
+    row.append(make("span", { textContent: label, style: "width:9em" }), input, value);
+    controls.append(row);
+    return { label, stops, input, value };
+  });
+  const update = () => {
+    let frame = 0;
+    for (const { stops, input, value } of rows) {
+      frame = frame * stops.length + input.valueAsNumber;
+      value.textContent = input.ariaValueText = stops[input.valueAsNumber];
+    }
+    image.src = frames[frame];
+    const settings = rows.map((row) => `${row.label} = ${row.value.textContent}`);
+    note.textContent = `Shown for ${settings.join(", ")}.`;
+  };
+  controls.addEventListener("input", update);
+  // JupyterLab would take the arrow keys to move between cells.
+  controls.dataset.lmSuppressShortcuts = "true";
+  note.style.display = "none";
+  note.after(controls);
+  update();
+};

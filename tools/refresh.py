@@ -1,0 +1,100 @@
+"""Execute notebooks and store their outputs: `python -m tools.refresh [NOTEBOOK…]`."""
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+CHAPTERS = Path(__file__).resolve().parent.parent / "chapters"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def cell_metadata(cell: NotebookNode) -> dict:
+    """All that a cell's tags imply, for the book and for JupyterLab."""
+    tags = list(cell.metadata.get("tags", []))
+    metadata: dict = {"tags": tags} if tags else {}
+    if {"hide-input", "remove-input", "solution"} & set(tags):
+        metadata["jupyter"] = {"source_hidden": True}
+    if "solution" in tags and cell.cell_type == "code":
+        metadata["jupyter"]["outputs_hidden"] = True
+        metadata["collapsed"] = True
+    if "hide-input" in tags:
+        what = "check" if "check" in tags else "code"
+        metadata["mystnb"] = {
+            "code_prompt_show": f"Show the {what}",
+            "code_prompt_hide": f"Hide the {what}",
+        }
+    return metadata
+
+
+def normalise(notebook: NotebookNode) -> None:
+    """Drop what depends on the machine or the moment, so that diffs stay small."""
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        cell.metadata = nbformat.from_dict(cell_metadata(cell))
+
+
+def execute(path: Path) -> NotebookNode:
+    """Run a notebook in its own folder, with no limit on a cell's time."""
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        timeout=None,
+        kernel_name="python3",
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+        resources={"metadata": {"path": str(path.parent)}},
+    ).execute()
+    return notebook
+
+
+def uses_stored_results(path: Path) -> bool:
+    cells = nbformat.read(path, as_version=4).cells
+    return any(c.cell_type == "code" and "@stored(" in c.source for c in cells)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all chapters")
+    parser.add_argument(
+        "--verify-study",
+        action="store_true",
+        help="recompute the stored result tables and compare them; save nothing",
+    )
+    arguments = parser.parse_args()
+    paths = arguments.notebooks or sorted(CHAPTERS.glob("*.ipynb"))
+    if missing := [str(path) for path in paths if not path.is_file()]:
+        parser.error(f"no such notebook: {', '.join(missing)}")
+    if arguments.verify_study:
+        os.environ["SOFTMAXLAB_STUDY"] = "verify"
+        paths = [path for path in paths if uses_stored_results(path)]
+
+    failed = 0
+    for path in paths:
+        started = time.perf_counter()
+        try:
+            notebook = execute(path)
+        except CellExecutionError as error:
+            print(f"{path.name} failed and is unchanged:\n{error}", file=sys.stderr)
+            failed += 1
+            continue
+        if not arguments.verify_study:
+            normalise(notebook)
+            nbformat.write(notebook, path)
+        print(f"{path.name}: {time.perf_counter() - started:.0f} s", flush=True)
+    print(f"{len(paths) - failed} of {len(paths)} notebooks ran to the end")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
