@@ -1,4 +1,4 @@
-"""The type of every matrix and vector in the mathematics."""
+"""The types of the matrices and vectors in the mathematics."""
 
 from typing import TypeAlias
 
@@ -6,3 +6,4 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]

@@ -1,13 +1,12 @@
 """Basis functions: maps from an N × D array of features to an N × M one.
 
-A basis knows its ``size`` M before it computes anything, and ``fit`` returns the map.
+A basis knows its ``size`` M before it computes anything.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement, groupby
 from math import comb
-from typing import Self
 
 import numpy as np
 
@@ -44,10 +43,6 @@ class Powers:
         for _ in range(1, self.degree):
             blocks.append(blocks[-1] * blocks[0])
         return np.hstack(blocks)
-
-    def fit(self, X: Array, rng: np.random.Generator) -> Self:
-        """Return the basis itself: it has nothing to learn."""
-        return self
 
     def size(self, n_features: int) -> int:
         """Return M, the number of columns made from ``n_features``."""
@@ -91,10 +86,6 @@ class Polynomial:
             terms = [X[:, [d]] * np.hstack(terms[d:]) for d in features]
             blocks += terms
         return np.hstack(blocks)
-
-    def fit(self, X: Array, rng: np.random.Generator) -> Self:
-        """Return the basis itself: it has nothing to learn."""
-        return self
 
     def size(self, n_features: int) -> int:
         """Return M, the number of columns made from ``n_features``."""

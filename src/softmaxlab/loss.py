@@ -102,6 +102,6 @@ def hessian_product(S: Array, X: Array, V: Array) -> Array:
     >>> hessian_product(S, X, np.array([[1.0, 0.0]]))
     array([[ 1., -1.]])
     """
-    change = linear_scores(X, V)
+    change = (V.T @ X.T).T  # X′V; products run faster with the classes first
     mean_change: Array = np.sum(S * change, axis=1, keepdims=True)
-    return X.T @ (S * (change - mean_change)) / len(X)
+    return ((S * (change - mean_change)).T @ X).T / len(X)

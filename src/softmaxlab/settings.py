@@ -3,6 +3,8 @@
 import math
 from numbers import Integral, Real
 
+import numpy as np
+
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
@@ -38,6 +40,7 @@ def require_fraction(name: str, value: float) -> None:
 
 def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
     """Refuse anything that is not one of the choices."""
+    value = bool(value) if isinstance(value, np.bool_) else value
     if not any(value is c or (isinstance(value, str) and value == c) for c in choices):
         raise ValueError(
             f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}."

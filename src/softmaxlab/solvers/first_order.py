@@ -43,7 +43,7 @@ class FirstOrder(ABC):
     def descend(
         self, objective: Objective, W: Array, rng: np.random.Generator
     ) -> tuple[Array, Array]:
-        """Take every step from W; return the last weights and each batch's objective."""
+        """Take every step from W; return the last W and each batch's objective."""
         penalty, penalised = objective.penalty, objective.penalised
         state, history = self.initial_state(W), []
         for t in range(1, self.steps + 1):
@@ -76,4 +76,4 @@ class FirstOrder(ABC):
         # The margin allows for the noise of the batches around a guess of 1/K.
         if last > 1.25 * max(first, np.log(objective.shape[1])):
             warning = f"{name} diverged: it ended worse than it began. {remedy}"
-        return Solution(W, history, self.steps, objective.residual(W), warning)
+        return Solution(W, history, self.steps, warning=warning)

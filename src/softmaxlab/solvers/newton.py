@@ -1,48 +1,126 @@
-"""Damped Newton's method."""
+"""Newton's method as the user meets it: which step to take, and what to report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from softmaxlab.arrays import Array
-from softmaxlab.softmax import softmax
+from softmaxlab.penalties import L1
+from softmaxlab.settings import require_count, require_positive
+from softmaxlab.solvers.damped_newton import Run, StepRule, dense_step, newton_loop
+from softmaxlab.solvers.hessian_free import hessian_free_step
 from softmaxlab.solvers.objective import Objective, Solution
+from softmaxlab.solvers.proximal_newton import proximal_step, sparsest_shift
+
+_MOST_WEIGHTS_FOR_DENSE = 1500
 
 
 @dataclass(frozen=True)
 class Newton:
-    """Damped Newton's method for L2 and no penalty."""
+    """Damped Newton's method, and proximal Newton for L1. It has no learning rate.
 
-    tolerance: float = 1e-8
-    max_steps: int = 100
+    It stops once its quadratic model of the objective J promises a fall of at most
+    ``tolerance`` × J. That ratio estimates (J − J*)/J whatever the columns' units, and
+    is kept as the classifier's ``residual_``. Beyond 1,500 weights it never forms the
+    whole Hessian.
+
+    Where many answers are equally good it returns one. Unpenalised weights sum to 0
+    over the classes. Under L1 with an even number of classes, each feature's weights
+    take the shift with the most zeros; in a tie the earlier class gets the zero.
+    With no penalty, separable classes have no finite optimum: it stops at the tolerance
+    and warns.
+
+    Parameters
+    ----------
+    tolerance : float
+        The relative fall that is no longer worth a step.
+    max_steps : int
+        When to give up, with a ``ConvergenceWarning``.
+
+    Examples
+    --------
+    >>> from softmaxlab import SoftmaxClassifier, load_dataset
+    >>> iris = load_dataset("iris")
+    >>> model = SoftmaxClassifier(solver=Newton(1e-12)).fit(iris.X, iris.y)
+    >>> model.residual_ <= 1e-12, model.n_iter_ < 20
+    (True, True)
+    """
+
+    tolerance: float = 1e-10
+    max_steps: int = 200
+
+    def __post_init__(self) -> None:
+        require_positive("tolerance", self.tolerance)
+        require_count("max_steps", self.max_steps)
 
     def minimise(
         self, objective: Objective, rng: np.random.Generator, start: Array | None = None
     ) -> Solution:
-        """Take Newton steps until the gradient vanishes."""
-        X, rows, (m, k) = objective.X, objective.penalised, objective.shape
-        share = 1 / len(X) if objective.weights is None else objective.weights
-        W = np.zeros((m, k)) if start is None else start
-        ridge = np.full(m, 1e-10)
-        ridge[rows] += 2 * objective.penalty.strength
-        history = [objective.value(W)]
-        while objective.residual(W) > self.tolerance and len(history) <= self.max_steps:
-            gradient = objective.loss_and_gradient(W)[1]
-            gradient[rows] += objective.penalty.gradient(W[rows])
-            S = softmax(X @ W)
-            H = np.block(
-                [
-                    [
-                        (X.T * (share * S[:, i] * ((i == j) - S[:, j]))) @ X
-                        for j in range(k)
-                    ]
-                    for i in range(k)
-                ]
+        """Descend from ``start``, or from the classes' frequencies."""
+        origin = _distant_origin(objective)
+        if origin.any():
+            objective = replace(objective, X=objective.X - origin)
+        if start is None:
+            W = np.zeros(objective.shape)
+            if not objective.penalize_bias:
+                W[-1] = np.log(objective.shares[:, 0] @ objective.Y + 1e-300)
+        else:
+            W = start.copy()
+            W[-1] += origin @ W
+        rule = _step_rule(objective)
+        run = newton_loop(objective, W, rule, self.tolerance, self.max_steps)
+        W = run.W - run.W.mean(axis=1, keepdims=True)
+        if rule is proximal_step:
+            W[objective.penalised] = sparsest_shift(run.W[objective.penalised])
+        if origin.any():
+            W[-1] -= origin @ W
+            W[-1] -= W[-1].mean()
+        steps, warning = len(run.history) - 1, self._warning(objective, run)
+        return Solution(W, np.array(run.history), steps, run.residual, warning)
+
+    def _warning(self, objective: Objective, run: Run) -> str:
+        if objective.penalty.strength == 0 and _separates(objective, run):
+            return (
+                "Some classes are separable, so with no penalty there is no finite "
+                "optimum: larger weights always fit better. Newton stopped with "
+                "weights of arbitrary size. Add a penalty, such as L2(1e-6)."
             )
-            H += np.diag(np.tile(ridge, k))
-            step = np.linalg.solve(H, gradient.T.ravel()).reshape(k, m).T
-            while objective.value(W - step) > history[-1] + 1e-15:
-                step /= 2
-            W = W - step
-            history.append(objective.value(W))
-        return Solution(W, np.array(history), len(history) - 1, objective.residual(W))
+        if not run.residual <= self.tolerance:
+            return (
+                f"Newton stopped after {len(run.history) - 1} steps with a residual of "
+                f"{run.residual:.1e}, above its tolerance of {self.tolerance:g}. Raise "
+                "max_steps or the tolerance, strengthen the penalty, or scale the data."
+            )
+        return ""
+
+
+def _step_rule(objective: Objective) -> StepRule:
+    if isinstance(objective.penalty, L1) and objective.penalty.strength > 0:
+        return proximal_step
+    small = np.prod(objective.shape) <= _MOST_WEIGHTS_FOR_DENSE
+    return dense_step if small else hessian_free_step
+
+
+def _distant_origin(objective: Objective) -> Array:
+    """Return a value within each column that lies far from 0, and 0 for the others.
+
+    Such a column is nearly the column of ones, which would cost the Hessian its digits.
+    A free bias absorbs the move exactly.
+    """
+    X = objective.X
+    origin = np.zeros(X.shape[1])
+    if not (objective.penalize_bias and objective.penalty.strength > 0):
+        sample = X[:: max(1, len(X) // 200), :-1]
+        distant = np.abs(sample[0]) > 2 * np.ptp(sample, axis=0)
+        origin[:-1] = np.where(distant, sample[0], 0.0)
+    return origin
+
+
+def _separates(objective: Objective, run: Run) -> bool:
+    """Whether W′, or the last step, widens some margins and narrows none."""
+    for direction in (run.W, run.step):
+        Z = objective.scores(direction)
+        margins = np.sum(Z * objective.Y, axis=1, keepdims=True) - Z
+        if margins.max() > 0.1 and margins.min() >= -1e-3 * margins.max():
+            return True
+    return False

@@ -1,6 +1,7 @@
 """What every solver is given, and what it hands back."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from softmaxlab.arrays import Array
 from softmaxlab.loss import loss_and_gradient
 from softmaxlab.penalties import L2, Penalty
+from softmaxlab.softmax import log_softmax
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,45 @@ class Objective:
         """The rows of W′ that the penalty counts."""
         return slice(None) if self.penalize_bias else slice(-1)
 
+    @cached_property
+    def shares(self) -> Array:
+        """Each row's share of the mean, as a column."""
+        even = np.full(len(self.X), 1 / len(self.X))
+        return (even if self.weights is None else self.weights)[:, None]
+
+    @cached_property
+    def ridge(self) -> Array:
+        """The curvature 2λ that L2 gives each row of W′, as a column."""
+        ridge = np.zeros((self.X.shape[1], 1))
+        if isinstance(self.penalty, L2):
+            ridge[self.penalised] = 2 * self.penalty.strength
+        return ridge
+
+    @cached_property
+    def squared_lengths(self) -> Array:
+        """‖x′‖² for each row."""
+        lengths: Array = np.einsum("nm,nm->n", self.X, self.X)
+        return lengths
+
+    @property
+    def floor(self) -> float:
+        """The J below which a fall counts as absolute: with no penalty J may near 0."""
+        return 1e-12 if self.penalty.strength > 0 else 1e-2
+
+    def scores(self, W: Array) -> Array:
+        """Return Z = X′W′, stored class by class: sums over classes are then fast."""
+        return (W.T @ self.X.T).T
+
+    def evaluate(self, W: Array, Z: Array) -> tuple[float, Array]:
+        """Return J(W′) and the probabilities S, given the scores Z of W′."""
+        log_S = log_softmax(Z)
+        loss = -self.shares[:, 0] @ np.einsum("nk,nk->n", self.Y, log_S)
+        return float(loss) + self.penalty.value(W[self.penalised]), np.exp(log_S)
+
+    def loss_gradient(self, S: Array) -> Array:
+        """Return X′ᵀ(S − Y)/N, given the probabilities S."""
+        return (((S - self.Y) * self.shares).T @ self.X).T
+
     def loss_and_gradient(
         self, W: Array, rows: NDArray[np.int64] | None = None
     ) -> tuple[float, Array]:
@@ -65,9 +106,9 @@ class Objective:
 
     def value(self, W: Array) -> float:
         """Return J(W′)."""
-        return self.loss_and_gradient(W)[0] + self.penalty.value(W[self.penalised])
+        return self.evaluate(W, self.scores(W))[0]
 
-    def residual(self, W: Array) -> float:
+    def largest_slope(self, W: Array) -> float:
         """Return the largest entry of J's smallest subgradient: 0 at an optimum."""
         _, slope = self.loss_and_gradient(W)
         rows = self.penalised
@@ -86,8 +127,8 @@ class Solution:
         The objective at each iterate; for a mini-batch method, on that step's batch.
     n_iter : int
         The number of steps taken.
-    residual : float
-        How far W is from meeting the optimality condition.
+    residual : float or None
+        What the solver held against its tolerance; None if it has no stopping rule.
     warning : str
         What the user should be told about the run; empty if all went well.
     """
@@ -95,7 +136,7 @@ class Solution:
     W: Array
     loss_history: Array
     n_iter: int
-    residual: float
+    residual: float | None = None
     warning: str = ""
 
 
