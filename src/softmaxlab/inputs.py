@@ -57,13 +57,17 @@ def read_labels(y: Any, n_rows: int) -> NDArray[Any]:
     if isinstance(y, list | tuple) and len({isinstance(v, str) for v in y}) > 1:
         y = np.array(y, dtype=object)  # NumPy would turn the numbers into text
     if isinstance(y, pd.Series) and not y.hasnans:
-        y = y.astype(object).infer_objects().to_numpy()  # nullable types keep their kind
+        y = (
+            y.astype(object).infer_objects().to_numpy()
+        )  # nullable types keep their kind
     labels: NDArray[Any] = column_or_1d(y, warn=True)
     if len(labels) != n_rows:
         raise ValueError(
             f"X has {n_rows} rows but y has {len(labels)} labels. Give one per row."
         )
-    missing = pd.isna(labels) | (np.isinf(labels) if labels.dtype.kind == "f" else False)
+    missing = pd.isna(labels) | (
+        np.isinf(labels) if labels.dtype.kind == "f" else False
+    )
     if missing.any():
         raise ValueError(
             f"y contains NaN or infinity: {missing.sum()} labels are missing, first at "

@@ -5,9 +5,10 @@ import numpy as np
 from softmaxlab.arrays import Array
 from softmaxlab.solvers.curvature import solve
 
-_MOST_ROUNDS = 200
+_MOST_ROUNDS = 1000
 _MOST_TRIALS = 12
-COUNT=[0]
+_WORTHWHILE = 0.01  # go on while the zeros could add this share to the fall
+
 
 def minimise_quadratic(
     H: Array, gradient: Array, start: Array, strengths: Array
@@ -15,41 +16,43 @@ def minimise_quadratic(
     """Minimise gᵀΔ + ΔᵀHΔ/2 + Σλᵢ|wᵢ| over w = start + Δ; return w and the fall.
 
     Once the signs are fixed the penalty is linear, so each round is one linear solve.
-    A weight that would change sign stops at exactly 0 and leaves the active set; a zero
-    whose slope beats its λ joins it.
+    A weight that would change sign stops at exactly 0 and leaves the active set. When
+    none does, the zeros whose slope beats their λ join it.
     """
-    w, slope, fall, settled = start, gradient, 0.0, True
+    w, slope, fall = start, gradient, 0.0
+    curvature = np.maximum(H.diagonal(), 1e-300)
+    joining = np.abs(slope) > strengths * (1 + 1e-9)
     for _ in range(_MOST_ROUNDS):
-        excess = np.where(w == 0, np.abs(slope) - strengths * (1 + 1e-9), 0.0)
-        signs = np.where(w == 0, -np.sign(slope), np.sign(w))
-        active = (w != 0) | (strengths == 0) | (settled & (excess > 0))
-        rows = np.flatnonzero(active)
-        if not len(rows):
-            break
+        signs = np.where(w == 0, -np.sign(slope) * joining, np.sign(w)) * (
+            strengths > 0
+        )
+        active = np.flatnonzero((signs != 0) | (strengths == 0))
         step = np.zeros_like(w)
-        pull = (slope + strengths * signs)[rows]
-        COUNT[0]+=1
-        step[rows] = -solve(H.take(rows, 0).take(rows, 1), pull)
-        signs = np.where(strengths > 0, signs, 0.0)
+        if len(active):
+            pull = (slope + strengths * signs)[active]
+            step[active] = -solve(H.take(active, 0).take(active, 1), pull)
         trials = _trials(w, step, signs)
         moves = trials - w
         bends = moves @ H
-        falls = (np.abs(w) - np.abs(trials)) @ strengths - np.sum(
-            moves * (slope + bends / 2), axis=1
-        )
+        falls = (np.abs(w) - np.abs(trials)) @ strengths
+        falls -= np.sum(moves * (slope + bends / 2), axis=1)
         best = int(np.argmax(falls))
-        if falls[best] <= 0 and settled:
-            break
-        whole = not (signs * (w + step) < 0).any()
+        crossing = signs * (w + step) < 0
+        backwards = crossing & (w == 0)
         if falls[best] > 0:
             w, slope, fall = trials[best], slope + bends[best], fall + falls[best]
-        settled = whole or falls[best] <= 0
-        if settled:
+        if backwards.any() and falls[best] <= 0:
+            joining &= ~backwards
+        elif crossing.any() and falls[best] > 0:
+            joining[:] = False
+        else:
             excess = np.where(w == 0, np.abs(slope) - strengths * (1 + 1e-9), 0.0)
-            if np.sum(np.maximum(excess,0)**2/np.maximum(H.diagonal(),1e-300)) <= INEX*fall:
+            stuck = falls[best] <= 0 and np.array_equal(joining, excess > 0)
+            joining = excess > 0
+            if stuck or np.sum(joining * excess**2 / curvature) <= _WORTHWHILE * fall:
                 break
     return w, float(fall)
-INEX=1e-3
+
 
 def _trials(w: Array, step: Array, signs: Array) -> Array:
     """Return points along the step, one per row, with no weight carried past 0."""

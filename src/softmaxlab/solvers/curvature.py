@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from softmaxlab.arrays import Array, Mask
+from softmaxlab.arrays import Array
 from softmaxlab.solvers.objective import Objective
 
 _BLOCK_ENTRIES = 100_000  # so many numbers stay in the processor's cache
-_LARGEST_CUT = 0.02  # of a pair's curvature
+# The rows left out hold at most this share of a pair's curvature, and this many λ.
+_CUT_SHARE, _CUT_STRENGTHS = 0.02, 100
 
 
 def weighted_gram(X: Array, rows: NDArray[np.intp], weights: Array) -> Array:
@@ -34,10 +35,9 @@ def weighted_gram(X: Array, rows: NDArray[np.intp], weights: Array) -> Array:
 def curved_rows(objective: Objective, weights: Array) -> NDArray[np.intp]:
     """Return the rows whose curvature counts beside the others' and the penalty's."""
     size = weights * objective.squared_lengths
-    cut = min(_LARGEST_CUT * size.sum(), CUT * objective.penalty.strength)
+    cut = min(_CUT_SHARE * size.sum(), _CUT_STRENGTHS * objective.penalty.strength)
     return np.flatnonzero(size > cut / len(size))
 
-CUT = 100
 
 def pair_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Array]]:
     """Yield k, l and their G, for every pair of classes."""
@@ -80,7 +80,9 @@ def factorise(H: Array) -> tuple[Array, bool]:
         except LinAlgError:
             continue
         return factor
-    raise ValueError("The Hessian overflowed. Use scaling='standard' or a lower degree.")
+    raise ValueError(
+        "The Hessian overflowed. Use scaling='standard' or a lower degree."
+    )
 
 
 def solve(H: Array, b: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from softmaxlab.arrays import Array
 from softmaxlab.solvers.curvature import loss_hessian, solve
-from softmaxlab.solvers.objective import Objective
+from softmaxlab.solvers.objective import Objective, Point
 
 # From the objective, W′, S and the loss's gradient to a step and the fall it promises.
 StepRule: TypeAlias = Callable[[Objective, Array, Array, Array], tuple[Array, float]]
@@ -37,42 +37,33 @@ def newton_loop(
     objective: Objective, W: Array, rule: StepRule, tolerance: float, max_steps: int
 ) -> Run:
     """Step until the promised fall is at most ``tolerance`` times the objective."""
-    Z = objective.scores(W)
-    value, S = objective.evaluate(W, Z)
-    history = [value]
+    here = objective.at(W, objective.scores(W))
+    history = [here.value]
     for _ in range(max_steps):
-        step, promise = rule(objective, W, S, objective.loss_gradient(S))
-        residual = abs(promise) / max(value, objective.floor)
-        length, W, Z, value, S = line_search(objective, W, Z, value, step, promise)
-        history.append(value)
-        if residual <= tolerance or length == 0:
+        step, promise = rule(objective, here.W, here.S, objective.loss_gradient(here.S))
+        residual = abs(promise) / max(here.value, objective.floor)
+        here, before = line_search(objective, here, step, promise), here
+        history.append(here.value)
+        if residual <= tolerance or here is before:
             break
-    return Run(W, history, step, residual)
+    return Run(here.W, history, step, residual)
 
 
 def line_search(
-    objective: Objective, W: Array, Z: Array, value: float, step: Array, promise: float
-) -> tuple[float, Array, Array, float, Array]:
-    """Return a step length that lowers J, with the W′, Z, J and S that it leads to.
+    objective: Objective, here: Point, step: Array, promise: float
+) -> Point:
+    """Halve the step until J falls enough, or double it while J keeps falling."""
+    change = objective.scores(step)  # Z is linear in the length: one product serves all
 
-    The scores are linear in the length, so no trial multiplies by X′ again.
-    """
-    change = objective.scores(step)
+    def move(length: float) -> Point:
+        return objective.at(here.W + length * step, here.Z + length * change)
 
-    def trial(length: float) -> tuple[float, Array, Array, float, Array]:
-        moved, scores = W + length * step, Z + length * change
-        return length, moved, scores, *objective.evaluate(moved, scores)
-
-    rounding = 1e-14 * value
-    best = trial(1.0)
-    # Far from the optimum the loss flattens out, and the full step is too timid.
-    if value - best[3] > EXT * promise + rounding:
-        while best[0] < 8 and (longer := trial(GROW * best[0]))[3] < best[3]:
-            best = longer
-    while not value - best[3] >= 1e-4 * best[0] * promise - rounding:
-        if best[0] < 1e-20:
-            return trial(0.0)
-        best = trial(best[0] / 2)
+    length, best, rounding = 1.0, move(1.0), 1e-14 * here.value
+    if here.value - best.value > 1.2 * promise + rounding:  # the model was too timid
+        while length < 8 and (further := move(2 * length)).value < best.value:
+            length, best = 2 * length, further
+    while not here.value - best.value >= 1e-4 * length * promise - rounding:
+        if length < 1e-20:
+            return here
+        length, best = length / 2, move(length / 2)
     return best
-EXT=1.1
-GROW=1.6

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import cho_solve
 
 from softmaxlab.arrays import Array
@@ -10,8 +11,9 @@ from softmaxlab.loss import hessian_product
 from softmaxlab.solvers.curvature import curved_rows, factorise, weighted_gram
 from softmaxlab.solvers.objective import Objective
 
-_MOST_COLUMNS_TO_FACTORISE = 3000
+_MOST_COLUMNS_TO_FACTORISE = 1500
 _MOST_PRODUCTS = 500
+_ROUGHNESS = 0.2  # the next Newton step mends what this one leaves
 
 
 def hessian_free_step(
@@ -21,11 +23,11 @@ def hessian_free_step(
     gradient = loss_gradient + objective.ridge * W
     curvature = objective.shares[:, 0] * (S * (1 - S)).mean(axis=1)
     rows = curved_rows(objective, curvature)
+    if not len(rows):
+        return np.zeros_like(W), 0.0
     # hessian_product takes a plain mean, so the rows' shares go into the matrix.
     X = objective.X[rows] * np.sqrt(objective.shares[rows] * len(rows))
     probabilities = np.asfortranarray(S[rows])
-    if not len(rows):
-        return np.zeros_like(W), 0.0
 
     def times_hessian(V: Array) -> Array:
         return hessian_product(probabilities, X, V) + objective.ridge * V
@@ -43,14 +45,14 @@ def hessian_free_step(
         remainder -= size / bend * image
         corrected = undo(remainder)
         size, previous = float(np.vdot(remainder, corrected)), size
-        if size <= ETA * first_size:
+        if size <= _ROUGHNESS**2 * first_size:
             break
         direction = corrected + size / previous * direction
     return step, -float(np.vdot(gradient, step)) / 2
 
-ETA=1e-2
+
 def _preconditioner(
-    objective: Objective, rows: np.ndarray, curvature: Array
+    objective: Objective, rows: NDArray[np.intp], curvature: Array
 ) -> Callable[[Array], Array]:
     """Return a cheap stand-in for H⁻¹: that of the average class, or of its diagonal."""
     X, ridge = objective.X, objective.ridge

@@ -1,8 +1,11 @@
 """Newton's method as the user meets it: which step to take, and what to report."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from softmaxlab.arrays import Array
 from softmaxlab.penalties import L1
@@ -12,7 +15,7 @@ from softmaxlab.solvers.hessian_free import hessian_free_step
 from softmaxlab.solvers.objective import Objective, Solution
 from softmaxlab.solvers.proximal_newton import proximal_step, sparsest_shift
 
-_MOST_WEIGHTS_FOR_DENSE = 1500
+_ALWAYS_DENSE, _NEVER_DENSE = 500, 2000  # weights
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,8 @@ class Newton:
 
     It stops once its quadratic model of the objective J promises a fall of at most
     ``tolerance`` × J. That ratio estimates (J − J*)/J whatever the columns' units, and
-    is kept as the classifier's ``residual_``. Beyond 1,500 weights it never forms the
-    whole Hessian.
+    is kept as the classifier's ``residual_``. A large problem takes Hessian-vector
+    products, or for L1 a working set, in place of the whole Hessian.
 
     Where many answers are equally good it returns one. Unpenalised weights sum to 0
     over the classes. Under L1 with an even number of classes, each feature's weights
@@ -68,7 +71,10 @@ class Newton:
             W = start.copy()
             W[-1] += origin @ W
         rule = _step_rule(objective)
-        run = newton_loop(objective, W, rule, self.tolerance, self.max_steps)
+        # NumPy and SciPy each keep a pool of threads, and on products this small the
+        # two pools slow each other severalfold. An overflow only rejects a trial step.
+        with _thread_pools().limit(limits=1), np.errstate(all="ignore"):
+            run = newton_loop(objective, W, rule, self.tolerance, self.max_steps)
         W = run.W - run.W.mean(axis=1, keepdims=True)
         if rule is proximal_step:
             W[objective.penalised] = sparsest_shift(run.W[objective.penalised])
@@ -97,8 +103,17 @@ class Newton:
 def _step_rule(objective: Objective) -> StepRule:
     if isinstance(objective.penalty, L1) and objective.penalty.strength > 0:
         return proximal_step
-    small = np.prod(objective.shape) <= _MOST_WEIGHTS_FOR_DENSE
-    return dense_step if small else hessian_free_step
+    weights = math.prod(objective.shape)
+    # Factorising the Hessian pays while it is cheap beside a pass over the rows, or when
+    # there is no ridge to help conjugate gradients along.
+    pays = weights <= len(objective.X) / 5 or objective.penalty.strength == 0
+    dense = weights <= _ALWAYS_DENSE or (pays and weights <= _NEVER_DENSE)
+    return dense_step if dense else hessian_free_step
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _distant_origin(objective: Objective) -> Array:

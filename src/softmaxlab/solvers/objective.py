@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,15 @@ from softmaxlab.arrays import Array
 from softmaxlab.loss import loss_and_gradient
 from softmaxlab.penalties import L2, Penalty
 from softmaxlab.softmax import log_softmax
+
+
+class Point(NamedTuple):
+    """Weights W′ with their scores, their probabilities and their objective J."""
+
+    W: Array
+    Z: Array
+    S: Array
+    value: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +91,12 @@ class Objective:
         """Return Z = X′W′, stored class by class: sums over classes are then fast."""
         return (W.T @ self.X.T).T
 
-    def evaluate(self, W: Array, Z: Array) -> tuple[float, Array]:
-        """Return J(W′) and the probabilities S, given the scores Z of W′."""
+    def at(self, W: Array, Z: Array) -> Point:
+        """Evaluate the objective at W′, whose scores Z are already known."""
         log_S = log_softmax(Z)
         loss = -self.shares[:, 0] @ np.einsum("nk,nk->n", self.Y, log_S)
-        return float(loss) + self.penalty.value(W[self.penalised]), np.exp(log_S)
+        value = float(loss) + self.penalty.value(W[self.penalised])
+        return Point(W, Z, np.exp(log_S), value)
 
     def loss_gradient(self, S: Array) -> Array:
         """Return X′ᵀ(S − Y)/N, given the probabilities S."""
@@ -106,7 +116,7 @@ class Objective:
 
     def value(self, W: Array) -> float:
         """Return J(W′)."""
-        return self.evaluate(W, self.scores(W))[0]
+        return self.at(W, self.scores(W)).value
 
     def largest_slope(self, W: Array) -> float:
         """Return the largest entry of J's smallest subgradient: 0 at an optimum."""

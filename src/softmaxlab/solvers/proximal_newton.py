@@ -6,7 +6,7 @@ import numpy as np
 
 from softmaxlab.arrays import Array, Mask
 from softmaxlab.solvers.active_set import minimise_quadratic
-from softmaxlab.solvers.curvature import curved_rows, loss_hessian, weighted_gram
+from softmaxlab.solvers.curvature import curved_rows, loss_hessian
 from softmaxlab.solvers.objective import Objective
 
 _FEWEST_NEWCOMERS = 50
@@ -34,10 +34,10 @@ def _working_set(W: Array, loss_gradient: Array, strengths: Array) -> Mask:
     """Return the weights that are not 0, and the zeros that most want to move."""
     kept: Mask = (W != 0) | (strengths == 0)
     excess = np.where(kept, 0.0, np.abs(loss_gradient) - strengths)
-    newcomers = min(max(int(kept.sum()*GROW), _FEWEST_NEWCOMERS), W.size)
+    newcomers = min(max(int(kept.sum()), _FEWEST_NEWCOMERS), W.size)
     bar = np.partition(excess.ravel(), -newcomers)[-newcomers]
     return kept | ((excess >= bar) & (excess > 0))
-GROW=1
+
 
 def _hessian_within(objective: Objective, S: Array, chosen: Mask) -> Array:
     """Return the Hessian among the chosen weights, given as a K × (M + 1) mask."""
@@ -46,7 +46,9 @@ def _hessian_within(objective: Objective, S: Array, chosen: Mask) -> Array:
         return loss_hessian(objective, S).take(places, 0).take(places, 1)
     columns = [objective.X[:, mask] for mask in chosen]
     ends = np.cumsum(chosen.sum(axis=1))
-    spans = [slice(end - mask.sum(), end) for end, mask in zip(ends, chosen, strict=True)]
+    spans = [
+        slice(end - mask.sum(), end) for end, mask in zip(ends, chosen, strict=True)
+    ]
     H = np.zeros((ends[-1], ends[-1]))
     for i, j in combinations(range(len(chosen)), 2):
         weights = objective.shares[:, 0] * S[:, i] * S[:, j]
