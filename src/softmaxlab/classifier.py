@@ -128,9 +128,10 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         --------
         >>> from softmaxlab import load_dataset
         >>> wine = load_dataset("wine")
-        >>> models = SoftmaxClassifier(penalty="l1").path(wine.X, wine.y, [1, 0.1, 0.01])
+        >>> lasso = SoftmaxClassifier(penalty="l1")
+        >>> models = lasso.path(wine.X, wine.y, [1, 0.1, 0.01])
         >>> [int(np.count_nonzero(model.coef_)) for model in models]
-        [0, 8, 13]
+        [0, 7, 13]
         """
         if self.penalty is None:
             raise ValueError("A path varies the penalty: set penalty='l1' or 'l2'.")

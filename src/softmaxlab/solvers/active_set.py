@@ -19,7 +19,7 @@ def minimise_quadratic(
     A weight that would change sign stops at exactly 0 and leaves the active set. When
     none does, the zeros whose slope beats their λ join it.
     """
-    w, slope, fall = start, gradient, 0.0
+    w, slope, fall, earlier_fall = start, gradient, 0.0, 0.0
     curvature = np.maximum(H.diagonal(), 1e-300)
     joining = np.abs(slope) > strengths * (1 + 1e-9)
     for _ in range(_MOST_ROUNDS):
@@ -47,10 +47,11 @@ def minimise_quadratic(
             joining[:] = False
         else:
             excess = np.where(w == 0, np.abs(slope) - strengths * (1 + 1e-9), 0.0)
-            stuck = falls[best] <= 0 and np.array_equal(joining, excess > 0)
             joining = excess > 0
-            if stuck or np.sum(joining * excess**2 / curvature) <= _WORTHWHILE * fall:
+            to_gain = np.sum(joining * excess**2 / curvature)
+            if min(to_gain, fall - earlier_fall) <= _WORTHWHILE * fall:
                 break
+            earlier_fall = fall
     return w, float(fall)
 
 

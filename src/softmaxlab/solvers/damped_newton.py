@@ -58,7 +58,7 @@ def line_search(
     def move(length: float) -> Point:
         return objective.at(here.W + length * step, here.Z + length * change)
 
-    length, best, rounding = 1.0, move(1.0), 1e-14 * here.value
+    length, best, rounding = 1.0, move(1.0), 1e-15 * (1 + here.value)
     if here.value - best.value > 1.2 * promise + rounding:  # the model was too timid
         while length < 8 and (further := move(2 * length)).value < best.value:
             length, best = 2 * length, further

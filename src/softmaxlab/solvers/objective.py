@@ -82,6 +82,12 @@ class Objective:
         lengths: Array = np.einsum("nm,nm->n", self.X, self.X)
         return lengths
 
+    @cached_property
+    def mean_squares(self) -> Array:
+        """The mean of x² for each column of X′, as a column."""
+        squares: Array = np.einsum("nm,nm->m", self.X, self.X) / len(self.X)
+        return squares[:, None]
+
     @property
     def floor(self) -> float:
         """The J below which a fall counts as absolute: with no penalty J may near 0."""
@@ -100,7 +106,10 @@ class Objective:
 
     def loss_gradient(self, S: Array) -> Array:
         """Return X′ᵀ(S − Y)/N, given the probabilities S."""
-        return (((S - self.Y) * self.shares).T @ self.X).T
+        gradient = (((S - self.Y) * self.shares).T @ self.X).T
+        # Each row sums to 0 but for rounding, which Newton's step would magnify.
+        centred: Array = gradient - gradient.mean(axis=1, keepdims=True)
+        return centred
 
     def loss_and_gradient(
         self, W: Array, rows: NDArray[np.int64] | None = None
@@ -118,12 +127,11 @@ class Objective:
         """Return J(W′)."""
         return self.at(W, self.scores(W)).value
 
-    def largest_slope(self, W: Array) -> float:
-        """Return the largest entry of J's smallest subgradient: 0 at an optimum."""
-        _, slope = self.loss_and_gradient(W)
-        rows = self.penalised
-        slope[rows] = self.penalty.residual(W[rows], slope[rows])
-        return float(np.abs(slope).max())
+    def slopes(self, W: Array, loss_gradient: Array) -> Array:
+        """Return J's smallest subgradient, which is all 0 at an optimum."""
+        slopes, rows = loss_gradient.copy(), self.penalised
+        slopes[rows] = self.penalty.residual(W[rows], slopes[rows])
+        return slopes
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,9 @@ from softmaxlab.solvers.active_set import minimise_quadratic
 from softmaxlab.solvers.curvature import curved_rows, loss_hessian
 from softmaxlab.solvers.objective import Objective
 
+_DAMPING = 0.005
 _FEWEST_NEWCOMERS = 50
+_MOST_WEIGHTS = 10_000  # in the working set, whose Hessian then takes 0.8 GB
 _MOST_WEIGHTS_FOR_FULL_HESSIAN = 1000
 
 
@@ -20,7 +22,13 @@ def proximal_step(
     strengths = np.zeros_like(W)
     strengths[objective.penalised] = objective.penalty.strength
     chosen = _working_set(W, loss_gradient, strengths).T
+    if chosen.sum() > _MOST_WEIGHTS:
+        raise ValueError(
+            f"This L1 penalty leaves over {_MOST_WEIGHTS:,} weights in play, too many "
+            "for Newton. Raise its strength, or use L2 or a smaller basis."
+        )
     H = _hessian_within(objective, S, chosen)
+    H[np.diag_indices_from(H)] += _damping(objective, W, loss_gradient).T[chosen]
     start = W.T[chosen]
     end, fall = minimise_quadratic(
         H, loss_gradient.T[chosen], start, strengths.T[chosen]
@@ -30,11 +38,18 @@ def proximal_step(
     return step, fall
 
 
+def _damping(objective: Objective, W: Array, loss_gradient: Array) -> Array:
+    """Return extra curvature that tames early steps, and fades near the optimum."""
+    spread = np.sqrt(objective.mean_squares)
+    slopes = objective.slopes(W, loss_gradient) / np.where(spread > 0, spread, 1.0)
+    return np.broadcast_to(_DAMPING * np.abs(slopes).max() * spread**2, W.shape)
+
+
 def _working_set(W: Array, loss_gradient: Array, strengths: Array) -> Mask:
     """Return the weights that are not 0, and the zeros that most want to move."""
     kept: Mask = (W != 0) | (strengths == 0)
     excess = np.where(kept, 0.0, np.abs(loss_gradient) - strengths)
-    newcomers = min(max(int(kept.sum()), _FEWEST_NEWCOMERS), W.size)
+    newcomers = min(max(int(kept.sum()) // 3, _FEWEST_NEWCOMERS), W.size)
     bar = np.partition(excess.ravel(), -newcomers)[-newcomers]
     return kept | ((excess >= bar) & (excess > 0))
 

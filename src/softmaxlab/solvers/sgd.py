@@ -51,4 +51,7 @@ class SGD(FirstOrder):
     def update(self, gradient: Array, state: State, t: int) -> Update:
         """Move along the velocity at a fixed rate."""
         velocity = self.momentum * state[0] + gradient
-        return velocity, self.learning_rate, (velocity,)
+        # ηv, split so that the rate is the one that a steady gradient meets: the
+        # proximal step must use that rate, or momentum would weaken the penalty.
+        kept = 1 - self.momentum
+        return kept * velocity, self.learning_rate / kept, (velocity,)
