@@ -1,0 +1,27 @@
+"""Every numbered equation of the book, one module for each topic."""
+
+from softmaxlab.symbolic.statement import Statement
+from softmaxlab.symbolic.statements import (
+    bases,
+    curvature,
+    descent,
+    gradient,
+    penalties,
+    probabilities,
+    scores,
+)
+
+STATEMENTS = {
+    each.label: each
+    for module in (
+        scores,
+        probabilities,
+        descent,
+        gradient,
+        bases,
+        penalties,
+        curvature,
+    )
+    for name, each in vars(module).items()
+    if isinstance(each, Statement) and not name.startswith("_")
+}

@@ -1,0 +1,154 @@
+"""The Hessian, convexity and Newton's step."""
+
+from sympy import Rational, Symbol, symbols
+
+from softmaxlab.loss import hessian
+from softmaxlab.softmax import softmax, softmax_jacobian
+from softmaxlab.solvers.curvature import solve
+from softmaxlab.symbolic.compiling import Sample
+from softmaxlab.symbolic.notation import (
+    W_,
+    X_,
+    J,
+    K,
+    L,
+    M,
+    N,
+    P,
+    S,
+    array,
+    delta,
+    i,
+    j,
+    loss,
+    m,
+    n,
+    p,
+    partial,
+    s,
+    total,
+    transpose,
+    whole,
+    y,
+    z,
+)
+from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
+from softmaxlab.symbolic.statements.gradient import JACOBIAN
+from softmaxlab.symbolic.statements.probabilities import mean_loss, row_loss
+
+u, mean_u = array("u", K), Symbol(r"\bar{u}", real=True)
+g, step, newton = array("g", P), array(r"\Delta", P), array(r"\Delta^\star", P)
+H, _root = array("H", P, P), array("A", P, P)
+model, best_model = symbols(r"Q(\mathbf{\Delta}) Q(\mathbf{\Delta}^\star)", real=True)
+_SIZES = [{P: 2}, {P: 3}, {P: 5}]
+
+
+def _curvature_along_u(v: Sample) -> float:
+    return float(v[u] @ softmax_jacobian(softmax(v[z])) @ v[u])
+
+
+def _promised_value(v: Sample) -> float:
+    """Return the model's least value, by the library's solve."""
+    matrix = v[_root].T @ v[_root]
+    slope = -matrix @ v[newton]
+    return float(v[J] - slope @ solve(matrix, slope) / 2)
+
+
+@statement(using=[row_loss], library=JACOBIAN)
+def score_hessian() -> Steps:
+    """The Hessian by the scores."""
+    return [
+        partial(loss, z[i], z[j]),
+        (partial(s[j] - y[j], z[i]), "the first derivative"),
+        (s[j] * (delta(i, j) - s[i]), "the Jacobian"),
+    ]
+
+
+@statement(
+    using=[mean_loss],
+    library=Library(
+        hessian,
+        lambda v: hessian(v[W_], v[X_]).reshape(2 * (v[K], v[M] + 1)),
+        [i, m, j, p],
+    ),
+)
+def weight_hessian() -> Steps:
+    """The Hessian by the weights."""
+    return [
+        partial(L, W_[m, i], W_[p, j]),
+        (1 / N * total(X_[n, p] * partial(S[n, j], W_[m, i]), n), "from the gradient"),
+        (
+            1 / N * total(X_[n, m] * X_[n, p] * S[n, j] * (delta(i, j) - S[n, i]), n),
+            "chain rule",
+        ),
+    ]
+
+
+@statement()
+def mean_change() -> Meanings:
+    """The mean change of the scores."""
+    return {mean_u: total(s[i] * u[i], i)}
+
+
+@statement(
+    using=[row_loss, mean_change], library=Library(softmax_jacobian, _curvature_along_u)
+)
+def semidefinite() -> Steps:
+    """The Hessian is positive semidefinite."""
+    return [
+        total(total(u[i] * u[j] * partial(loss, z[i], z[j]), j), i),
+        (
+            total(total(u[i] * u[j] * s[j] * (delta(i, j) - s[i]), j), i),
+            "insert the Hessian",
+        ),
+        (total(s[i] * u[i] ** 2, i) - mean_u**2, "split the sum"),
+        (total(s[i] * (u[i] - mean_u) ** 2, i), "the $s_i$ sum to 1"),
+        (0, "no term is negative", r"\ge"),
+    ]
+
+
+@statement()
+def quadratic_model() -> Meanings:
+    """The quadratic model of the objective."""
+    bend = Rational(1, 2) * transpose(whole(step)) * whole(H) * whole(step)
+    return {model: J + transpose(whole(g)) * whole(step) + bend}
+
+
+@statement()
+def newton_equation() -> Meanings:
+    """Newton's step, as the solution of a linear system."""
+    return {whole(g): -whole(H) * whole(newton)}
+
+
+@statement(using=[quadratic_model, newton_equation])
+def _at_newtons_step() -> Meanings:
+    """Any symmetric semidefinite H is AᵀA; and the same model, at Δ*."""
+    return {
+        whole(H): transpose(whole(_root)) * whole(_root),
+        best_model: quadratic_model.content[model].xreplace(
+            {whole(step): whole(newton)}
+        ),
+    }
+
+
+@statement(using=[_at_newtons_step], sizes=_SIZES)
+def newton_step_is_best() -> Steps:
+    """Newton's step minimises the model."""
+    gap = whole(step) - whole(newton)
+    return [
+        model - best_model,
+        (Rational(1, 2) * transpose(gap) * whole(H) * gap, "complete the square"),
+    ]
+
+
+@statement(
+    using=[_at_newtons_step], sizes=_SIZES, library=Library(solve, _promised_value)
+)
+def promised_fall() -> Steps:
+    """The fall that Newton's step promises."""
+    slope = transpose(whole(g)) * whole(newton)
+    return [
+        best_model,
+        (J + slope - Rational(1, 2) * slope, r"$\mathbf{H\Delta}^\star = -\mathbf{g}$"),
+        (J + Rational(1, 2) * slope, "collect"),
+    ]

@@ -1,0 +1,177 @@
+"""Gradient descent, mini-batches, and the adaptive methods."""
+
+from itertools import product
+
+import numpy as np
+from sympy import Symbol, sqrt, symbols
+
+from softmaxlab.solvers import SGD, AdaGrad, Adam, Objective
+from softmaxlab.solvers.first_order import FirstOrder
+from softmaxlab.symbolic.compiling import Sample
+from softmaxlab.symbolic.notation import (
+    B,
+    N,
+    array,
+    drawn,
+    expectation,
+    n,
+    partial,
+    r,
+    rate,
+    total,
+    w,
+)
+from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
+
+t = Symbol("t", integer=True, positive=True)
+w_new, w_old, g_t = symbols("w_t w_{t-1} g_t", real=True)
+u_new, u_old, m_new, m_old = symbols("u_t u_{t-1} m_t m_{t-1}", real=True)
+v_new, v_old = symbols("v_t v_{t-1}", positive=True)
+m_hat, v_hat = symbols(r"\hat{m}_t \hat{v}_t", real=True)
+mu, beta1, beta2, epsilon = symbols(r"\mu \beta_1 \beta_2 \varepsilon", positive=True)
+g, g_hat = symbols(r"g \hat{g}", real=True)
+bend = Symbol("h", positive=True)
+slopes = array("g", N)
+_BATCHES = [{N: 3, B: 2}, {N: 2, B: 3}, {N: 5, B: 2}, {N: 4, B: 3}]
+
+
+def _stepped(method: FirstOrder, v: Sample, *state: Symbol) -> float:
+    """Return the weight after one of the library's steps."""
+    direction, size, _ = method.update(v[g_t], tuple(v[each] for each in state), v[t])
+    return float(v[w_old] - size * direction)
+
+
+def _mean_over_batches(v: Sample) -> float:
+    """Average the library's estimate of one slope over every possible batch."""
+    # Features chosen so that the rows' slopes, at W′ = 0, are the sample's gₙ.
+    objective = Objective(2 * v[slopes][:, None], np.tile([0.0, 1.0], (v[N], 1)))
+    batches = map(np.array, product(range(v[N]), repeat=v[B]))
+    start = np.zeros(objective.shape)
+    return float(
+        np.mean([objective.loss_and_gradient(start, b)[1][0, 0] for b in batches])
+    )
+
+
+def _running_mean(v: Sample) -> float:
+    """Return Adam's m after t steps on a steady gradient."""
+    adam = Adam(beta1=v[beta1])
+    state = adam.initial_state(np.zeros(()))
+    for step in range(1, v[t] + 1):
+        *_, state = adam.update(v[g], state, step)
+    return float(state[0])
+
+
+@statement(library=Library(SGD.update, lambda v: _stepped(SGD(v[rate]), v, u_old)))
+def descent_step() -> Meanings:
+    """A step of gradient descent."""
+    return {w_new: w_old - rate * g_t}
+
+
+@statement(
+    library=Library(
+        SGD.update,
+        lambda v: v[w] - v[rate] * SGD().update(v[bend] * v[w], (np.zeros(()),), 1)[0],
+    )
+)
+def step_on_a_parabola() -> Steps:
+    """A step on a parabola."""
+    return [
+        w - rate * partial(bend * w**2 / 2, w),
+        (w - rate * bend * w, "differentiate"),
+        ((1 - rate * bend) * w, "take out $w$"),
+    ]
+
+
+@statement()
+def batch_gradient() -> Meanings:
+    """The full slope and its estimate from a batch."""
+    return {g: 1 / N * total(slopes[n], n), g_hat: 1 / B * total(slopes[drawn[r]], r)}
+
+
+@statement(
+    using=[batch_gradient],
+    sizes=_BATCHES,
+    library=Library(Objective.loss_and_gradient, _mean_over_batches),
+)
+def unbiased() -> Steps:
+    """The mini-batch gradient is unbiased."""
+    return [
+        expectation(g_hat),
+        (1 / B * total(expectation(slopes[drawn[r]]), r), "the mean of a sum"),
+        (1 / B * total(1 / N * total(slopes[n], n), r), "each row has chance $1/N$"),
+        (g, "$B$ equal terms"),
+    ]
+
+
+@statement(using=[batch_gradient], sizes=_BATCHES)
+def batch_variance() -> Steps:
+    """The variance of the mini-batch gradient."""
+    return [
+        expectation((g_hat - g) ** 2),
+        (
+            1 / B**2 * total(expectation((slopes[drawn[r]] - g) ** 2), r),
+            "independent draws",
+        ),
+        (1 / B * (1 / N) * total((slopes[n] - g) ** 2, n), "$B$ equal terms"),
+    ]
+
+
+@statement(
+    library=Library(
+        SGD.update, lambda v: _stepped(SGD(v[rate], momentum=v[mu]), v, u_old)
+    )
+)
+def momentum() -> Meanings:
+    """Momentum."""
+    return {u_new: mu * u_old + g_t, w_new: w_old - rate * u_new}
+
+
+@statement(
+    library=Library(
+        AdaGrad.update,
+        lambda v: _stepped(AdaGrad(v[rate], epsilon=v[epsilon]), v, v_old),
+    )
+)
+def adagrad() -> Meanings:
+    """AdaGrad."""
+    return {v_new: v_old + g_t**2, w_new: w_old - rate / (sqrt(v_new) + epsilon) * g_t}
+
+
+@statement()
+def adam_means() -> Meanings:
+    """Adam's running means."""
+    return {
+        m_new: beta1 * m_old + (1 - beta1) * g_t,
+        v_new: beta2 * v_old + (1 - beta2) * g_t**2,
+    }
+
+
+@statement(library=Library(Adam.update, _running_mean), condition="for every t")
+def adam_bias() -> Steps:
+    """A running mean that starts at 0 falls short."""
+    return [
+        beta1 * (1 - beta1 ** (t - 1)) * g + (1 - beta1) * g,
+        ((beta1 - beta1**t + 1 - beta1) * g, "multiply out"),
+        ((1 - beta1**t) * g, r"the two $\beta_1$ cancel"),
+    ]
+
+
+@statement(
+    using=[adam_means],
+    library=Library(
+        Adam.update,
+        lambda v: _stepped(
+            Adam(v[rate], beta1=v[beta1], beta2=v[beta2], epsilon=v[epsilon]),
+            v,
+            m_old,
+            v_old,
+        ),
+    ),
+)
+def adam() -> Meanings:
+    """Adam."""
+    return {
+        m_hat: m_new / (1 - beta1**t),
+        v_hat: v_new / (1 - beta2**t),
+        w_new: w_old - rate / (sqrt(v_hat) + epsilon) * m_hat,
+    }

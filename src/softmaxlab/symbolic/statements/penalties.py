@@ -1,0 +1,141 @@
+"""The L2 and L1 penalties."""
+
+import numpy as np
+from sympy import Abs, Piecewise, Rational, Symbol, sign, symbols
+
+from softmaxlab.penalties import L1, L2, soft_threshold
+from softmaxlab.symbolic.notation import (
+    J,
+    L,
+    W,
+    d,
+    i,
+    k,
+    partial,
+    q,
+    rate,
+    strength,
+    total,
+    w,
+)
+from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
+
+R, R1, R2, g, v = symbols("R R_1 R_2 g v", real=True)
+best, cost, best_cost = symbols(r"v^\star f(v) f(v^\star)", real=True)
+threshold = Symbol(r"\tau", positive=True)
+_over = Symbol("over", positive=True)
+_up, _down, _size = symbols("up down size", nonnegative=True)
+# w above τ, below −τ or between them; v on either side of 0.
+_CASES = [
+    {**case, v: side * _size}
+    for case in (
+        {w: threshold + _over},
+        {w: -threshold - _over},
+        {w: _up - _down, threshold: _up + _down},
+    )
+    for side in (1, -1)
+]
+
+
+@statement()
+def objective() -> Meanings:
+    """The objective."""
+    return {J: L + strength * R}
+
+
+@statement(library=Library(L2.value, lambda v: L2(1).value(v[W])))
+def l2() -> Meanings:
+    """The L2 penalty."""
+    return {R2: total(total(W[q, k] ** 2, k), q)}
+
+
+@statement(library=Library(L1.value, lambda v: L1(1).value(v[W])))
+def l1() -> Meanings:
+    """The L1 penalty."""
+    return {R1: total(total(Abs(W[q, k]), k), q)}
+
+
+@statement(
+    using=[l2],
+    library=Library(L2.gradient, lambda v: L2(v[strength]).gradient(v[W]), [d, i]),
+)
+def l2_gradient() -> Steps:
+    """The gradient of the L2 penalty."""
+    return [
+        partial(strength * R2, W[d, i]),
+        (strength * partial(W[d, i] ** 2, W[d, i]), "one term holds this weight"),
+        (2 * strength * W[d, i], "the slope of a square"),
+    ]
+
+
+@statement(
+    using=[l1],
+    library=Library(L1.gradient, lambda v: L1(v[strength]).gradient(v[W]), [d, i]),
+    condition="where the weight is not 0",
+)
+def l1_gradient() -> Steps:
+    """The gradient of the L1 penalty."""
+    return [
+        partial(strength * R1, W[d, i]),
+        (strength * partial(Abs(W[d, i]), W[d, i]), "one term holds this weight"),
+        (strength * sign(W[d, i]), "the slope is $+1$ or $-1$"),
+    ]
+
+
+@statement(
+    library=Library(
+        L2.gradient, lambda v: v[w] - v[rate] * (v[g] + L2(v[strength]).gradient(v[w]))
+    )
+)
+def weight_decay() -> Steps:
+    """L2 is weight decay."""
+    return [
+        w - rate * (g + partial(strength * w**2, w)),
+        (w - rate * g - 2 * rate * strength * w, "differentiate, and multiply out"),
+        ((1 - 2 * rate * strength) * w - rate * g, "collect $w$"),
+    ]
+
+
+@statement()
+def proximal_cost() -> Meanings:
+    """The cost that the proximal step minimises."""
+    return {cost: Rational(1, 2) * (v - w) ** 2 + threshold * Abs(v)}
+
+
+@statement(
+    library=Library(
+        soft_threshold, lambda v: soft_threshold(np.array(v[w]), v[threshold])
+    )
+)
+def soft_thresholding() -> Meanings:
+    """Soft thresholding."""
+    return {
+        best: Piecewise(
+            (w - threshold, w > threshold), (w + threshold, w < -threshold), (0, True)
+        )
+    }
+
+
+@statement(using=[proximal_cost])
+def _cost_at_best() -> Meanings:
+    """The same cost, at v*."""
+    return {best_cost: proximal_cost.content[cost].xreplace({v: best})}
+
+
+@statement(
+    using=[soft_thresholding, _cost_at_best],
+    cases=_CASES,
+    condition="in each of the three cases",
+)
+def soft_thresholding_is_best() -> Steps:
+    """Soft thresholding minimises the proximal cost."""
+    half = Rational(1, 2)
+    return [
+        cost - best_cost,
+        (
+            half * (v - best) ** 2 + threshold * Abs(v) - (w - best) * v,
+            r"$(w - v^\star)\,v^\star = \tau |v^\star|$",
+        ),
+        (half * (v - best) ** 2, r"$|w - v^\star| \le \tau$", r"\ge"),
+        (0, "a square", r"\ge"),
+    ]

@@ -1,0 +1,71 @@
+"""Replace each abbreviation by its definition, and carry out each derivative."""
+
+from collections.abc import Mapping
+from itertools import product
+from typing import TypeAlias
+
+from sympy import Add, Basic, Dummy, Expr, Indexed, Integer, Sum
+
+from softmaxlab.symbolic.notation import B, N, drawn, expectation, partial
+
+Definitions: TypeAlias = Mapping[Expr, Expr]  # s[j] or L, and what it stands for
+
+
+def head(term: Basic) -> Basic:
+    """Return the array that an entry belongs to, or a plain symbol itself."""
+    return term.base if isinstance(term, Indexed) else term
+
+
+def unfold(formula: Expr, definitions: Definitions) -> Expr:
+    """Return the formula in terms of the quantities that have no definition.
+
+    Examples
+    --------
+    >>> from softmaxlab.symbolic.notation import i, j, loss, z
+    >>> unfold(partial(loss, z[i]), {loss: z[j] ** 2})
+    2*KroneckerDelta(i, j)*z[j]
+    """
+    if isinstance(formula, partial):
+        function, *variables = formula.args
+        # A variable stays itself: to find ∂ℓ/∂s, s must not be opened into z first.
+        free = {head(variable) for variable in variables}
+        others = {a: b for a, b in definitions.items() if head(a) not in free}
+        return unfold(unfold(function, others).diff(*variables), definitions)
+    for name, meaning in definitions.items():
+        if head(name) == head(formula):
+            # Fresh dummies first, or an index could be captured by a sum's own.
+            meaning = unfold(meaning, {})
+            if isinstance(name, Indexed):
+                indices = dict(zip(name.indices, formula.indices, strict=True))
+                meaning = meaning.xreplace(indices)
+            return unfold(meaning, definitions)
+    if isinstance(formula, Sum):
+        term = unfold(formula.function, definitions)
+        for index, first, last in formula.limits:
+            fresh = Dummy("h", integer=True)
+            term = Sum(term.xreplace({index: fresh}), (fresh, first, last))
+        return term
+    if not formula.args or isinstance(formula, Indexed):
+        return formula
+    return formula.func(*(unfold(part, definitions) for part in formula.args))
+
+
+def write_out(formula: Expr, values: Mapping[Expr, int]) -> Expr:
+    """Fix some sizes or indices, and write sums and expectations out term by term."""
+    if isinstance(formula, Sum):
+        *inner, (index, first, last) = formula.limits
+        term = Sum(formula.function, *inner) if inner else formula.function
+        first, last = write_out(first, values), write_out(last, values)
+        indices = range(int(first), int(last) + 1)
+        return Add(*(write_out(term, {**values, index: at}) for at in indices))
+    if isinstance(formula, expectation):
+        inside = write_out(formula.args[0], values)
+        places = [drawn[place + 1] for place in range(values[B])]
+        batches = [*product(map(Integer, range(1, values[N] + 1)), repeat=values[B])]
+        outcomes = (inside.xreplace(dict(zip(places, b, strict=True))) for b in batches)
+        return Add(*outcomes) / len(batches)
+    if isinstance(formula, Indexed):
+        return formula.base[tuple(write_out(each, values) for each in formula.indices)]
+    if not formula.args:
+        return Integer(values[formula]) if formula in values else formula
+    return formula.func(*(write_out(part, values) for part in formula.args))
