@@ -1,6 +1,30 @@
+"""Linear and nonlinear softmax classifiers, derived, checked and compared."""
+
 from softmaxlab.basis import Polynomial, Powers, RadialBasis
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.data import Dataset, load_dataset
+from softmaxlab.data import Dataset, load_dataset, read_table, save_predictions
+from softmaxlab.evaluation import Comparison, TunedSoftmax, compare
 from softmaxlab.gradient_check import check_gradient
 from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers import SGD, AdaGrad, Adam, Newton
+
+__all__ = [
+    "L1",
+    "L2",
+    "SGD",
+    "AdaGrad",
+    "Adam",
+    "Comparison",
+    "Dataset",
+    "Newton",
+    "Polynomial",
+    "Powers",
+    "RadialBasis",
+    "SoftmaxClassifier",
+    "TunedSoftmax",
+    "check_gradient",
+    "compare",
+    "load_dataset",
+    "read_table",
+    "save_predictions",
+]

@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Self
 
@@ -133,18 +133,10 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> [int(np.count_nonzero(model.coef_)) for model in models]
         [0, 7, 13]
         """
-        if self.penalty is None:
-            raise ValueError("A path varies the penalty: set penalty='l1' or 'l2'.")
-        penalties = [replace(self._penalty(), strength=s) for s in strengths]
-        solver, draft = self._solver(), clone(self)
-        objective, rng = draft._prepare(X, y, sample_weight)
-        models, start = {}, None
-        for penalty in sorted(set(penalties), key=lambda p: -p.strength):
-            solution = solver.minimise(replace(objective, penalty=penalty), rng, start)
-            models[penalty] = model = copy.copy(draft)
-            model.penalty, start = penalty, solution.W
-            model._keep(solution)
-        return [models[penalty] for penalty in penalties]
+        strengths = list(strengths)
+        order = sorted(set(strengths), reverse=True)
+        models = dict(zip(order, self._walk(X, y, order, sample_weight), strict=True))
+        return [models[strength] for strength in strengths]
 
     def decision_function(self, X: Any) -> Array:
         """Return the N × K scores, or for two classes the N differences z₁ − z₀."""
@@ -180,6 +172,22 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         numbered = [f"x{d + 1}" for d in range(self.n_features_in_)]
         names = self._features.names(list(getattr(self, "feature_names_in_", numbered)))
         return pd.DataFrame(self.coef_.T, index=names, columns=self.classes_)
+
+    def _walk(
+        self, X: Any, y: Any, strengths: list[float], sample_weight: ArrayLike | None
+    ) -> Iterator[Self]:
+        """Yield a path's models one by one, so that a search can stop early."""
+        if self.penalty is None:
+            raise ValueError("A path varies the penalty: set penalty='l1' or 'l2'.")
+        penalties = [replace(self._penalty(), strength=each) for each in strengths]
+        solver, draft, start = self._solver(), clone(self), None
+        objective, rng = draft._prepare(X, y, sample_weight)
+        for penalty in penalties:
+            solution = solver.minimise(replace(objective, penalty=penalty), rng, start)
+            model = copy.copy(draft)
+            model.penalty, start = penalty, solution.W
+            model._keep(solution)
+            yield model
 
     def _prepare(
         self, X: Any, y: Any, sample_weight: ArrayLike | None

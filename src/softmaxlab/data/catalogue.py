@@ -4,7 +4,7 @@ from softmaxlab.data.dataset import Dataset
 from softmaxlab.data.installed import INSTALLED, load_installed
 from softmaxlab.data.studies import STUDIES, load_study
 from softmaxlab.data.toys import TOYS, make_toy
-from softmaxlab.data.wording import suggestion
+from softmaxlab.wording import suggestion
 
 
 def load_dataset(

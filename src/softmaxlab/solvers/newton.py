@@ -2,10 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from softmaxlab.arrays import Array
 from softmaxlab.penalties import L1
@@ -14,6 +12,7 @@ from softmaxlab.solvers.damped_newton import Run, StepRule, dense_step, newton_l
 from softmaxlab.solvers.hessian_free import hessian_free_step
 from softmaxlab.solvers.objective import Objective, Solution
 from softmaxlab.solvers.proximal_newton import proximal_step, sparsest_shift
+from softmaxlab.threads import one_thread
 
 _ALWAYS_DENSE, _NEVER_DENSE = 500, 2000  # weights
 
@@ -71,9 +70,7 @@ class Newton:
             W = start.copy()
             W[-1] += origin @ W
         rule = _step_rule(objective)
-        # NumPy and SciPy each keep a pool of threads, and on products this small the
-        # two pools slow each other severalfold. An overflow only rejects a trial step.
-        with _thread_pools().limit(limits=1), np.errstate(all="ignore"):
+        with one_thread(), np.errstate(all="ignore"):  # overflow only rejects a trial
             run = newton_loop(objective, W, rule, self.tolerance, self.max_steps)
         W = run.W - run.W.mean(axis=1, keepdims=True)
         if rule is proximal_step:
@@ -109,11 +106,6 @@ def _step_rule(objective: Objective) -> StepRule:
     pays = weights <= len(objective.X) / 5 or objective.penalty.strength == 0
     dense = weights <= _ALWAYS_DENSE or (pays and weights <= _NEVER_DENSE)
     return dense_step if dense else hessian_free_step
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def _distant_origin(objective: Objective) -> Array:

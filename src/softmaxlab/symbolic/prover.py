@@ -25,6 +25,7 @@ from sympy import (
 )
 
 from softmaxlab.symbolic.notation import ONE_HOT, K
+from softmaxlab.symbolic.unfolding import spare_index
 
 Ranges: TypeAlias = Mapping[Expr, tuple[Expr, Expr]]  # an index's first and last value
 
@@ -65,16 +66,22 @@ def is_non_negative(formula: Expr) -> bool:
 def tidy(formula: Expr, ranges: Ranges) -> Expr:
     """Return an equal formula in which each sum is as small as it can be."""
     if isinstance(formula, Sum):
-        *inner, (index, first, last) = formula.limits
-        fresh = Dummy("h", integer=True)
-        term = Sum(formula.function, *inner) if inner else formula.function
-        return _sum(term.xreplace({index: fresh}), fresh, first, last, ranges)
+        return _tidy_sum(formula, frozenset(ranges.items()))
     if not formula.args or isinstance(formula, Indexed):
         return formula
     return formula.func(*(tidy(part, ranges) for part in formula.args))
 
 
+@cache  # a derivative repeats the same few sums many times
+def _tidy_sum(total: Sum, ranges: frozenset[tuple[Expr, tuple[Expr, Expr]]]) -> Expr:
+    *inner, (index, first, last) = total.limits
+    fresh = Dummy("h", integer=True)
+    term = Sum(total.function, *inner) if inner else total.function
+    return _sum(term.xreplace({index: fresh}), fresh, first, last, dict(ranges))
+
+
 def _sum(term: Expr, index: Dummy, first: Expr, last: Expr, ranges: Ranges) -> Expr:
+    term = term.xreplace({index <= last: True})
     # A term defined by cases, as x′ is: split the last one off, and the rest are alike.
     if (
         term.has(Piecewise)
@@ -115,17 +122,5 @@ def _simple_sum(
         *row, column = term.indices
         if column == index and not any(each.has(index) for each in row):
             return S.One
-    name = _index_at(_depth(term))
+    name = spare_index(term)
     return Sum(term.xreplace({index: name}), (name, first, last))
-
-
-def _depth(term: Expr) -> int:
-    """How deeply sums nest within a term."""
-    own = len(term.limits) if isinstance(term, Sum) else 0
-    return own + max(map(_depth, term.args), default=0)
-
-
-@cache
-def _index_at(depth: int) -> Dummy:
-    """One name for each depth, so that equal sums look alike."""
-    return Dummy(f"h{depth}", integer=True)

@@ -1,6 +1,7 @@
 """Replace each abbreviation by its definition, and carry out each derivative."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import product
 from typing import TypeAlias
 
@@ -14,6 +15,25 @@ Definitions: TypeAlias = Mapping[Expr, Expr]  # s[j] or L, and what it stands fo
 def head(term: Basic) -> Basic:
     """Return the array that an entry belongs to, or a plain symbol itself."""
     return term.base if isinstance(term, Indexed) else term
+
+
+def spare_index(term: Expr) -> Dummy:
+    """Return an index that no sum within the term uses.
+
+    It depends only on how deeply those sums nest, so equal sums come to look alike.
+    """
+    return _index_at(_depth(term))
+
+
+@cache
+def _depth(term: Expr) -> int:
+    own = len(term.limits) if isinstance(term, Sum) else 0
+    return own + max(map(_depth, term.args), default=0)
+
+
+@cache
+def _index_at(depth: int) -> Dummy:
+    return Dummy(f"h{depth}", integer=True)
 
 
 def unfold(formula: Expr, definitions: Definitions) -> Expr:
@@ -42,7 +62,7 @@ def unfold(formula: Expr, definitions: Definitions) -> Expr:
     if isinstance(formula, Sum):
         term = unfold(formula.function, definitions)
         for index, first, last in formula.limits:
-            fresh = Dummy("h", integer=True)
+            fresh = spare_index(term)
             term = Sum(term.xreplace({index: fresh}), (fresh, first, last))
         return term
     if not formula.args or isinstance(formula, Indexed):

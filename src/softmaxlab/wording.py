@@ -40,3 +40,8 @@ def suggestion(wanted: str, choices: Iterable[str]) -> str:
     folded = {choice.casefold(): choice for choice in choices}
     nearest = get_close_matches(wanted.casefold(), folded, n=1, cutoff=0.5)
     return f" Did you mean {quote(folded[nearest[0]])}?" if nearest else ""
+
+
+def fold(text: object) -> str:
+    """Return a form in which spellings that differ in case or spacing are equal."""
+    return " ".join(str(text).split()).casefold()

@@ -1,0 +1,139 @@
+"""Make a table into numbers: fill its gaps, and give each category a column."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import OneHotEncoder
+
+from softmaxlab.wording import fold, quote, quotes, suggestion
+
+MOST_CATEGORIES = 50  # in one column; the rarest then share the last
+_GAP = "(missing)"
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """Return X as a DataFrame whose columns have distinct names in text."""
+    if issparse(X) or np.ndim(X) != 2 or 0 in np.shape(X):
+        raise ValueError(
+            "X must be a dense table with at least one row and one column: a "
+            "DataFrame, a 2-D array or a list of rows."
+        )
+    table = pd.DataFrame(X).infer_objects().reset_index(drop=True)
+    if not isinstance(X, pd.DataFrame):
+        table.columns = [f"x{place + 1}" for place in range(table.shape[1])]
+    table.columns = table.columns.map(str)
+    if not table.columns.is_unique:
+        repeated = table.columns[table.columns.duplicated()]
+        raise ValueError(
+            f"X has several columns named {quotes(repeated)}. Rename them."
+        )
+    return table
+
+
+class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Fill numeric gaps with the median, and one-hot encode every other column.
+
+    Columns are found by name, in any order. A gap is a category of its own, and a
+    category that was not seen in training gets all zeros.
+    """
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the medians and the categories."""
+        table = as_table(X)
+        self.columns_ = list(table.columns)
+        self.numeric_ = list(table.select_dtypes(["number", "bool"]).columns)
+        self.text_ = [name for name in table.columns if name not in self.numeric_]
+        if self.numeric_:
+            imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+            self.imputer_ = imputer.fit(self._numbers(table))
+        if self.text_:
+            self.encoder_ = OneHotEncoder(
+                handle_unknown="ignore",
+                max_categories=MOST_CATEGORIES,
+                sparse_output=False,
+                feature_name_combiner=_column_name,
+            ).fit(table[self.text_].map(_as_text))
+        return self
+
+    def transform(self, X: Any) -> pd.DataFrame:
+        """Return the numeric columns, then the categories' columns."""
+        table, parts = self._known_columns(X), []
+        if self.numeric_:
+            filled = np.asarray(self.imputer_.transform(self._numbers(table)))
+            parts.append(pd.DataFrame(filled, columns=self.numeric_))
+        if self.text_:
+            flags = np.asarray(self.encoder_.transform(self._categories(table)))
+            parts.append(
+                pd.DataFrame(flags, columns=self.encoder_.get_feature_names_out())
+            )
+        return pd.concat(parts, axis=1)
+
+    def _known_columns(self, X: Any) -> pd.DataFrame:
+        table = as_table(X)
+        if not isinstance(X, pd.DataFrame):
+            if table.shape[1] != len(self.columns_):
+                raise ValueError(
+                    f"X has {table.shape[1]} columns, but the model was fitted on "
+                    f"{len(self.columns_)}: {quotes(self.columns_)}."
+                )
+            return table.set_axis(self.columns_, axis="columns")
+        spare = [name for name in table.columns if name not in self.columns_]
+        found = {fold(name): name for name in spare}
+        names = [c if c in table else found.get(fold(c)) for c in self.columns_]
+        if missing := [
+            c for c, name in zip(self.columns_, names, strict=True) if name is None
+        ]:
+            raise ValueError(
+                f"The model needs {quotes(missing)}, which the table lacks."
+                f"{suggestion(missing[0], spare)} Add or rename the column; if "
+                "read_table left it out, pass it as keep=."
+            )
+        return table[names].set_axis(self.columns_, axis="columns")
+
+    def _numbers(self, table: pd.DataFrame) -> Any:
+        given = table[self.numeric_]
+        numbers = given.apply(pd.to_numeric, errors="coerce").astype(float)
+        wrong = np.argwhere((given.notna() & ~np.isfinite(numbers)).to_numpy())
+        if len(wrong):
+            row, column = wrong[0]
+            raise ValueError(
+                f"Column {quote(self.numeric_[column])} must hold finite numbers, but row "
+                f"{row} (from 0) holds {quote(str(given.iloc[row, column]))}. Correct it, "
+                "or leave it empty."
+            )
+        return numbers.to_numpy()
+
+    def _categories(self, table: pd.DataFrame) -> pd.DataFrame:
+        text = table[self.text_].map(_as_text)
+        for name, known in zip(self.text_, self.encoder_.categories_, strict=True):
+            spellings = {fold(category): category for category in known}
+            new = sorted(set(text[name]) - set(known))
+            text[name] = text[name].replace({v: spellings.get(fold(v), v) for v in new})
+            if unseen := [v for v in new if fold(v) not in spellings]:
+                warnings.warn(
+                    f"Column {quote(name)} holds {quotes(unseen)}, not seen in training. "
+                    "Those rows are predicted from their other columns.",
+                    UnseenCategoryWarning,
+                    stacklevel=2,
+                )
+        return text
+
+
+class UnseenCategoryWarning(UserWarning):
+    """A table to be predicted holds a category that the training rows did not."""
+
+
+def _as_text(value: Any) -> str:
+    if pd.isna(value):
+        return _GAP
+    whole = isinstance(value, float) and value.is_integer()  # a gap makes 3 into 3.0
+    return str(int(value) if whole else value)
+
+
+def _column_name(column: str, category: str) -> str:
+    return f"{column} = {'(rare)' if category == 'infrequent_sklearn' else category}"
