@@ -25,7 +25,7 @@ from sympy import (
 )
 
 from softmaxlab.symbolic.notation import ONE_HOT, K
-from softmaxlab.symbolic.unfolding import spare_index
+from softmaxlab.symbolic.unfolding import open_sum, spare_index
 
 Ranges: TypeAlias = Mapping[Expr, tuple[Expr, Expr]]  # an index's first and last value
 
@@ -74,10 +74,7 @@ def tidy(formula: Expr, ranges: Ranges) -> Expr:
 
 @cache  # a derivative repeats the same few sums many times
 def _tidy_sum(total: Sum, ranges: frozenset[tuple[Expr, tuple[Expr, Expr]]]) -> Expr:
-    *inner, (index, first, last) = total.limits
-    fresh = Dummy("h", integer=True)
-    term = Sum(total.function, *inner) if inner else total.function
-    return _sum(term.xreplace({index: fresh}), fresh, first, last, dict(ranges))
+    return _sum(*open_sum(total), dict(ranges))
 
 
 def _sum(term: Expr, index: Dummy, first: Expr, last: Expr, ranges: Ranges) -> Expr:

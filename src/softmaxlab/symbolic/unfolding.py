@@ -17,6 +17,21 @@ def head(term: Basic) -> Basic:
     return term.base if isinstance(term, Indexed) else term
 
 
+def open_sum(total: Sum) -> tuple[Expr, Dummy, Expr, Expr]:
+    """Return the outermost sum's term, with an index never used before, and its range."""
+    *inner, (index, first, last) = total.limits
+    term = Sum(total.function, *inner) if inner else total.function
+    fresh = Dummy("h", integer=True)
+    # Unlike xreplace, subs leaves alone an inner sum that has an index of the same name.
+    rebound = any(index in each.variables for each in term.atoms(Sum))
+    return (
+        term.subs(index, fresh) if rebound else term.xreplace({index: fresh}),
+        fresh,
+        first,
+        last,
+    )
+
+
 def spare_index(term: Expr) -> Dummy:
     """Return an index that no sum within the term uses.
 
@@ -53,18 +68,17 @@ def unfold(formula: Expr, definitions: Definitions) -> Expr:
         return unfold(unfold(function, others).diff(*variables), definitions)
     for name, meaning in definitions.items():
         if head(name) == head(formula):
-            # Fresh dummies first, or an index could be captured by a sum's own.
+            # Rename the sums' indices first, or one could capture the entry's own.
             meaning = unfold(meaning, {})
             if isinstance(name, Indexed):
                 indices = dict(zip(name.indices, formula.indices, strict=True))
                 meaning = meaning.xreplace(indices)
             return unfold(meaning, definitions)
     if isinstance(formula, Sum):
-        term = unfold(formula.function, definitions)
-        for index, first, last in formula.limits:
-            fresh = spare_index(term)
-            term = Sum(term.xreplace({index: fresh}), (fresh, first, last))
-        return term
+        term, fresh, first, last = open_sum(formula)
+        term = unfold(term, definitions)
+        spare = spare_index(term)
+        return Sum(term.xreplace({fresh: spare}), (spare, first, last))
     if not formula.args or isinstance(formula, Indexed):
         return formula
     return formula.func(*(unfold(part, definitions) for part in formula.args))
@@ -73,8 +87,7 @@ def unfold(formula: Expr, definitions: Definitions) -> Expr:
 def write_out(formula: Expr, values: Mapping[Expr, int]) -> Expr:
     """Fix some sizes or indices, and write sums and expectations out term by term."""
     if isinstance(formula, Sum):
-        *inner, (index, first, last) = formula.limits
-        term = Sum(formula.function, *inner) if inner else formula.function
+        term, index, first, last = open_sum(formula)
         first, last = write_out(first, values), write_out(last, values)
         indices = range(int(first), int(last) + 1)
         return Add(*(write_out(term, {**values, index: at}) for at in indices))

@@ -1,0 +1,109 @@
+"""Figures of a comparison: accuracies, confusions and weights."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from softmaxlab.plots.style import DIVERGING, GREY, model_colour, new_figure, plain
+
+_MOST_WEIGHT_ROWS = 30
+_MOST_WRITTEN_CLASSES = 14
+
+
+def comparison_figure(table: pd.DataFrame, scores: pd.DataFrame) -> Figure:
+    """Each model's accuracy by fold, and its paired difference from the best."""
+    table = table.dropna(subset="accuracy")
+    figure, (left, right) = new_figure(
+        1, 2, size=(7.5, 1.2 + 0.42 * len(table)), sharey=True
+    )
+    for row, name in enumerate(table.index):
+        folds = scores.loc[scores["model"] == name, "accuracy"]
+        colour = model_colour(str(name))
+        left.plot(
+            folds,
+            row + np.linspace(-0.15, 0.15, len(folds)),
+            ".",
+            color=colour,
+            alpha=0.5,
+        )
+        left.plot(
+            folds.mean(), row, "|", color=colour, markersize=20, markeredgewidth=3
+        )
+    draw_intervals(right, table, [model_colour(str(name)) for name in table.index])
+    right.set_xlabel("less the best, in points (95% interval)")
+    left.set_xlabel("accuracy of each fold, and the mean")
+    left.xaxis.set_major_formatter(PercentFormatter(1))
+    left.locator_params(axis="x", nbins=5)
+    return figure
+
+
+def draw_intervals(axes: Axes, table: pd.DataFrame, colours: list[str]) -> None:
+    """Draw each row's ``difference``, from ``low`` to ``high``, in percentage points."""
+    rows = np.arange(len(table))
+    axes.axvline(0, color=GREY, linewidth=1)
+    axes.hlines(rows, 100 * table["low"], 100 * table["high"], colours, linewidth=2)
+    axes.scatter(100 * table["difference"], rows, c=colours, zorder=3)
+    axes.set_yticks(rows, [plain(name) for name in table.index])
+    axes.set_ylim(len(table) - 0.5, -0.5)
+
+
+def confusion_figure(counts: pd.DataFrame) -> Figure:
+    """A confusion matrix, shaded by each true class's share."""
+    side = min(7.0, 2.8 + 0.35 * len(counts))
+    figure, axes = new_figure(size=(side + 0.5, side))
+    draw_confusion(axes, counts)
+    return figure
+
+
+def draw_confusion(axes: Axes, counts: pd.DataFrame) -> None:
+    """Draw counts with true classes down the side and predicted ones across."""
+    values = counts.to_numpy()
+    shares = values / np.maximum(values.sum(axis=1, keepdims=True), 1)
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    if len(counts) <= _MOST_WRITTEN_CLASSES:
+        for row, column in np.argwhere(values):
+            ink = "white" if shares[row, column] > 0.55 else "black"
+            text = f"{values[row, column]:.0f}"
+            axes.text(column, row, text, ha="center", va="center", color=ink, size=8)
+    _name_ticks(axes, counts)
+    axes.set(xlabel="predicted class", ylabel="true class")
+
+
+def weights_figure(*tables: pd.DataFrame, titles: tuple[str, ...] = ()) -> Figure:
+    """Heat maps of weights by feature and class, on one scale; a dot marks an exact 0.
+
+    Of a long table, only the 30 features with the largest weights are drawn.
+    """
+    sizes = np.abs(tables[0].to_numpy()).max(axis=1)
+    rows = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_WEIGHT_ROWS])
+    limit = max(np.abs(table.to_numpy()).max() for table in tables) or 1.0
+    size = (7.5 if len(tables) > 1 else 6.0, 1.9 + 0.21 * len(rows))
+    figure, panels = new_figure(1, len(tables), size=size, sharey=True, squeeze=False)
+    for axes, table in zip(panels[0], tables, strict=True):
+        shown = table.iloc[rows]
+        image = axes.imshow(
+            shown, cmap=DIVERGING, vmin=-limit, vmax=limit, aspect="auto"
+        )
+        axes.plot(*np.nonzero(shown.to_numpy().T == 0), ".", color=GREY, markersize=4)
+        _name_ticks(axes, shown)
+        axes.set_xlabel("class")
+    for axes, title in zip(panels[0], titles, strict=False):
+        axes.set_title(plain(title))
+    cut = (
+        f" (the {len(rows)} largest of {len(sizes)})" if len(rows) < len(sizes) else ""
+    )
+    panels[0, 0].set_ylabel(f"feature{cut}")
+    figure.colorbar(image, ax=panels, label="weight, after scaling")
+    return figure
+
+
+def _name_ticks(axes: Axes, table: pd.DataFrame) -> None:
+    across = [plain(name) for name in table.columns]
+    slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    long = sum(map(len, across)) > 24
+    axes.set_xticks(range(len(across)), across, **(slanted if long else {}))
+    axes.set_yticks(range(len(table)), [plain(name) for name in table.index])
