@@ -15,6 +15,7 @@ from softmaxlab.solvers.proximal_newton import proximal_step, sparsest_shift
 from softmaxlab.threads import one_thread
 
 _ALWAYS_DENSE, _NEVER_DENSE = 500, 2000  # weights
+_STIFFNESS = 5e6  # where the two steps were timed as about equal
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,11 @@ def _step_rule(objective: Objective) -> StepRule:
     if isinstance(objective.penalty, L1) and objective.penalty.strength > 0:
         return proximal_step
     weights = math.prod(objective.shape)
-    # Factorising the Hessian pays while it is cheap beside a pass over the rows, or when
-    # there is no ridge to help conjugate gradients along.
-    pays = weights <= len(objective.X) / 5 or objective.penalty.strength == 0
-    dense = weights <= _ALWAYS_DENSE or (pays and weights <= _NEVER_DENSE)
+    if weights <= _ALWAYS_DENSE:
+        return dense_step
+    # Conjugate gradients need a ridge that is not tiny beside the loss's curvature.
+    stiff = objective.squared_lengths.mean() > _STIFFNESS * objective.penalty.strength
+    dense = stiff and weights <= _NEVER_DENSE
     return dense_step if dense else hessian_free_step
 
 
