@@ -1,5 +1,7 @@
 format: jb-book
 root: chapters/00-abstract
+defaults:
+  numbered: 1
 parts:
   - caption: Before you start
     chapters:

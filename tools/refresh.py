@@ -67,16 +67,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all chapters")
     parser.add_argument(
-        "--verify-study",
-        action="store_true",
-        help="recompute the stored result tables and compare them; save nothing",
+        "--study",
+        choices=["verify", "rewrite", "fill"],
+        help="work on the stored result tables, and leave the notebooks as they are",
     )
     arguments = parser.parse_args()
     paths = arguments.notebooks or sorted(CHAPTERS.glob("*.ipynb"))
     if missing := [str(path) for path in paths if not path.is_file()]:
         parser.error(f"no such notebook: {', '.join(missing)}")
-    if arguments.verify_study:
-        os.environ["SOFTMAXLAB_STUDY"] = "verify"
+    os.environ["TQDM_DISABLE"] = "1"
+    if arguments.study:
+        os.environ["SOFTMAXLAB_STUDY"] = arguments.study
         paths = [path for path in paths if uses_stored_results(path)]
 
     failed = 0
@@ -88,7 +89,7 @@ def main() -> int:
             print(f"{path.name} failed and is unchanged:\n{error}", file=sys.stderr)
             failed += 1
             continue
-        if not arguments.verify_study:
+        if not arguments.study:
             normalise(notebook)
             nbformat.write(notebook, path)
         print(f"{path.name}: {time.perf_counter() - started:.0f} s", flush=True)

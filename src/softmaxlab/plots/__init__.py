@@ -1,33 +1,49 @@
 """Figures and tables in the book's one style.
 
-A figure function builds on `new_figure` and returns a matplotlib figure; a notebook
-hands that to `show` with its caption.
+A figure function returns a matplotlib figure; a notebook hands that to `show` with its
+caption.
 """
 
-from softmaxlab.plots.display import show, show_source
-from softmaxlab.plots.style import (
-    DIVERGING,
-    SEQUENTIAL,
-    class_colour,
-    class_marker,
-    model_colour,
-    new_figure,
-    plain,
+from softmaxlab.plots.charts import (
+    bars_figure,
+    confusions_figure,
+    folds_figure,
+    intervals_figure,
+    lines_figure,
+    templates_figure,
 )
+from softmaxlab.plots.comparisons import confusion_figure, weights_figure
+from softmaxlab.plots.display import say, show, show_source
+from softmaxlab.plots.geometry import (
+    balls_figure,
+    descent_figure,
+    simplex_figure,
+    surface_of,
+)
+from softmaxlab.plots.regions import lift_figure, regions_figure, views_figure
 from softmaxlab.plots.table import show_table
 from softmaxlab.plots.widget import Slider, show_widget
 
 __all__ = [
-    "DIVERGING",
-    "SEQUENTIAL",
     "Slider",
-    "class_colour",
-    "class_marker",
-    "model_colour",
-    "new_figure",
-    "plain",
+    "balls_figure",
+    "bars_figure",
+    "confusion_figure",
+    "confusions_figure",
+    "descent_figure",
+    "folds_figure",
+    "intervals_figure",
+    "lift_figure",
+    "lines_figure",
+    "regions_figure",
+    "say",
     "show",
     "show_source",
     "show_table",
     "show_widget",
+    "simplex_figure",
+    "surface_of",
+    "templates_figure",
+    "views_figure",
+    "weights_figure",
 ]

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -22,6 +23,13 @@ def show(figure: Figure, *, caption: str, alt: str) -> None:
     png = encode_png(figure, _DPI)
     html = figure_html(image_html(figure, png, alt), caption, "figure")
     publish({"text/html": html, "image/png": png, "text/plain": caption})
+
+
+def say(text: str) -> None:
+    """Show a passage of Markdown, such as a sentence with a computed number in it."""
+    text = textwrap.dedent(text).strip()
+    text = re.sub(r"(?<![\w|])(?<=[\s(])-(?=\d)", "\N{MINUS SIGN}", text)
+    publish({"text/markdown": text, "text/plain": text})
 
 
 def show_source(*objects: Callable[..., Any], docstring: bool = True) -> None:

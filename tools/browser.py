@@ -1,0 +1,36 @@
+"""Headless Chromium, for the PDF and for the tests of the built pages."""
+
+import os
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, Playwright
+
+BOOK = Path(__file__).resolve().parent.parent / "_build" / "html"
+NO_BROWSER = (
+    "Chromium was not found. Install it (or Chrome), name it in the variable CHROMIUM, "
+    "or run `python -m playwright install chromium`."
+)
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+]
+
+
+def launch(playwright: Playwright) -> Browser:
+    """Start the Chromium that is installed, or raise FileNotFoundError."""
+    chosen = os.environ.get("CHROMIUM")
+    names = [chosen] if chosen else [*_NAMES, playwright.chromium.executable_path]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        raise FileNotFoundError(NO_BROWSER)
+    return playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+def open_typeset(page: Page, path: Path) -> None:
+    """Open a page from disk, and wait until its maths and its fonts are in place."""
+    page.goto(path.as_uri(), timeout=120_000)
+    page.evaluate("window.MathJax?.startup?.promise")
+    page.evaluate("document.fonts.ready.then(() => null)")
