@@ -20,7 +20,7 @@ def one_hot(labels: ArrayLike, n_classes: int) -> Array:
     array([[0., 1., 0.],
            [1., 0., 0.]])
     """
-    Y: Array = np.equal.outer(labels, np.arange(n_classes)).astype(float)
+    Y: Array = 1.0 * (np.asarray(labels)[..., None] == np.arange(n_classes))
     if not Y.any(axis=-1).all():
         raise ValueError(
             f"Labels must be whole numbers from 0 to {n_classes - 1}. Number other "

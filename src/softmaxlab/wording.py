@@ -18,13 +18,14 @@ def listing(items: Iterable[object], limit: int = 10) -> str:
     return ", ".join(words[:limit]) + rest
 
 
-def quote(text: str) -> str:
+def quote(value: object) -> str:
     """Quote a name or a cell, shortened so that it cannot flood a message."""
+    text = str(value)
     short = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
-    return repr(str(short))
+    return repr(short)
 
 
-def quotes(texts: Iterable[str], limit: int = 10) -> str:
+def quotes(texts: Iterable[object], limit: int = 10) -> str:
     """List names or cells, each in quotes."""
     return listing(map(quote, texts), limit)
 

@@ -3,12 +3,16 @@
 import hashlib
 import os
 import tempfile
+import warnings
 import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-import pooch
+with warnings.catch_warnings():
+    # In a notebook, pooch's progress bar warns that it will be plain text.
+    warnings.filterwarnings("ignore", "IProgress not found")
+    import pooch
 
 PUBLISHER = "https://archive.ics.uci.edu/static/public/"
 TIMEOUT_SECONDS = (4.0, 10.0)  # to connect, and between two pieces of the answer

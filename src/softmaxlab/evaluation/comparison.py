@@ -85,7 +85,7 @@ class Comparison:
             table.insert(
                 list(table).index(score) + 1, f"{score}_sd", by_model[score].std()
             )
-        best = str(table["accuracy"].idxmax())
+        best: Any = table["accuracy"].idxmax()
         table[["difference", "low", "high"]] = [
             self.difference(n, best) for n in table.index
         ]
@@ -103,12 +103,12 @@ class Comparison:
         return corrected_interval(self._accuracies(first) - self._accuracies(second))
 
     @property
-    def best_name(self) -> str:
+    def best_name(self) -> Any:
         """The model with the fewest weights of those not detectably below the best."""
         order = self._contenders.sort_values(
             ["weights", "accuracy"], ascending=[True, False]
         )
-        return str(order.index[0])
+        return order.index[0]
 
     @cached_property
     def best_model(self) -> Pipeline:
@@ -119,7 +119,7 @@ class Comparison:
     def verdict(self) -> str:
         """The finding, in plain words."""
         finished = self.table.dropna(subset="accuracy")
-        best = str(finished["accuracy"].idxmax())
+        best: Any = finished["accuracy"].idxmax()
         close = self._contenders.index.drop(best)
         worse = finished.index.difference(self._contenders.index, sort=False)
         failed = self.table.index.difference(finished.index, sort=False)

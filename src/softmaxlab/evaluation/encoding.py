@@ -103,7 +103,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             row, column = wrong[0]
             raise ValueError(
                 f"Column {quote(self.numeric_[column])} must hold finite numbers, but row "
-                f"{row} (from 0) holds {quote(str(given.iloc[row, column]))}. Correct it, "
+                f"{row} (from 0) holds {quote(given.iloc[row, column])}. Correct it, "
                 "or leave it empty."
             )
         return numbers.to_numpy()

@@ -112,7 +112,7 @@ def _encoded_width(table: pd.DataFrame) -> int:
 def _table_notes(table: pd.DataFrame) -> list[str]:
     counts = table.select_dtypes(exclude=["number", "bool"]).nunique()
     return [
-        f"Column {quote(str(name))} has {count:,} categories; all but the commonest "
+        f"Column {quote(name)} has {count:,} categories; all but the commonest "
         f"{MOST_CATEGORIES - 1} count as one."
         for name, count in counts.items()
         if count > MOST_CATEGORIES

@@ -165,4 +165,4 @@ class Typist:
 
 
 def _name(column: Column) -> str:
-    return quote(str(column.name))
+    return quote(column.name)

@@ -165,7 +165,7 @@ def _resplit(rows: list[Row], separator: str | None, notes: list[str]) -> list[R
 
 def _labelled(cells: Column, typist: Typist) -> Column:
     given = typist.without_gaps(cells, GAPS, quietly=True)
-    name = quote(str(cells.name))
+    name = quote(cells.name)
     if given.empty:
         raise ValueError(
             f"The target {name} is empty. Name the label column with target=, or pass "
