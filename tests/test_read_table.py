@@ -1,0 +1,286 @@
+"""One small table, saved in the many ways that people save it."""
+
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from softmaxlab import read_table
+from softmaxlab.data.reading import delimited, table, workbook
+
+ROWS = [
+    ["mass", "price", "colour", "kind"],
+    ["1.5", "1200.25", "red", "pear"],
+    ["-0.25", "980", "blue", "plum"],
+    ["3", "12500.5", "red", "pear"],
+    ["2.125", "75.5", "None", "plum"],
+]
+X = pd.DataFrame(
+    {
+        "mass": [1.5, -0.25, 3, 2.125],
+        "price": [1200.25, 980, 12500.5, 75.5],
+        "colour": ["red", "blue", "red", "None"],
+    }
+)
+Y = ["pear", "plum", "pear", "plum"]
+
+
+def text(separator=",", end="\n", cell=str, rows=ROWS):
+    return "".join(separator.join(map(cell, row)) + end for row in rows)
+
+
+def grouped(cell, thousands, decimal):
+    if not cell[-1].isdigit():
+        return cell
+    return f"{float(cell):,}".translate(str.maketrans({",": thousands, ".": decimal}))
+
+
+def xlsx(*sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def archive(**members):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as writing:
+        for name, content in members.items():
+            writing.writestr(name, content)
+    return saved.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, *arguments, **settings):
+        path = tmp_path / "table.data"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(path, *arguments, **settings)
+
+    return read
+
+
+CELLS = [ROWS[0], *X.assign(kind=Y).to_numpy().tolist()]
+ARFF = "% a comment\n@RELATION r\n@ATTRIBUTE mass\tREAL\n@attribute 'price' numeric\n"
+ARFF += "@attribute colour {red, blue, None}\n@attribute kind {pear,plum}\n\n@DATA\n"
+FORMS = {
+    "clean": text(),
+    "semicolons": text(";"),
+    "tabs": text("\t"),
+    "bars": text("|"),
+    "aligned": text(" ", cell="{:>9}".format),
+    "stray spaces": text(" , ", " \n"),
+    "quoted": text(cell='"{}"'.format),
+    "quoted lines": "".join(
+        f'"{line}"\n' for line in text(";", cell='""{}""'.format).split()
+    ),
+    "windows ends": text(end="\r\n"),
+    "doubled ends": text(end="\r\r\n"),
+    "old mac ends": text(end="\r"),
+    "no last end": text().strip(),
+    "trailing separator": text(end=",\n"),
+    "trailing separator below the header": text(end=",\n").replace("kind,", "kind"),
+    "excel's hint": "sep=;\n" + text(";"),
+    "decimal commas": text(";").replace(".", ","),
+    "decimal commas and spaces": text(" ").replace(".", ","),
+    "quoted decimal commas": text(cell=lambda c: f'"{c.replace(".", ",")}"'),
+    "thousands": text(cell=lambda c: f'"{grouped(c, ",", ".")}"'),
+    "european thousands": text(";", cell=lambda c: grouped(c, ".", ",")),
+    "french thousands": text(";", cell=lambda c: grouped(c, "\u202f", ",")),
+    "swiss thousands": text(";", cell=lambda c: grouped(c, "'", ".")),
+    "true minus": text().replace("-", "−"),
+    "currency": text().replace(",980", ",$980"),
+    "blank rows": "\n\n" + text(end="\n\n") + ",,,\n",
+    "blank columns": text(rows=[["", *row[:2], "", *row[2:], ""] for row in ROWS]),
+    "title": "Fruit, spring 2024\n\n" + text(),
+    "padded title": "Fruit,,,\nsecond line,,,\n" + text(),
+    "title as wide as the table": "Fruit sold this spring\n\n" + text(" "),
+    "saved index": X.assign(kind=Y).to_csv(),
+    "row names": "mass price colour kind\n"
+    + text(" ", rows=[[n, *r] for n, r in enumerate(ROWS)][1:]),
+    "identifier": text(
+        rows=[[f"p{n}" if n else "Sample ID", *r] for n, r in enumerate(ROWS)]
+    ),
+    "dates": text(
+        rows=[[f"2024-03-0{n}" if n else "when", *r] for n, r in enumerate(ROWS)]
+    ),
+    "letter case": text().replace("red,pear\n2", "RED, Pear\n2"),
+    "utf-8 mark": text().encode("utf-8-sig"),
+    "utf-16": text("\t").encode("utf-16"),
+    "utf-16 without a mark": text().encode("utf-16-be"),
+    "arff": ARFF + text(rows=ROWS[1:]).replace("red", "'red'"),
+    "xlsx": xlsx(CELLS),
+    "xlsx of text": xlsx(ROWS),
+    "xlsx of lines": xlsx([[line] for line in text(";").split()]),
+    "untidy xlsx": xlsx(
+        [["Read me"]], [["Fruit"], [], *([None, *row] for row in CELLS)]
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_table(read, form):
+    found = read(FORMS[form])
+    pd.testing.assert_frame_equal(found.X, X)
+    assert (found.y.name, found.y.tolist()) == ("kind", Y)
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_no_header(read, separator):
+    found = read(text(separator, rows=ROWS[1:]))
+    pd.testing.assert_frame_equal(
+        found.X, X.set_axis([f"column {n}" for n in (1, 2, 3)], axis=1)
+    )
+    assert "no header" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "names", "rows"),
+    [
+        ("0,1,2,label\n5,1,7,a\n3,3,1,b\n", ["0", "1", "2"], 2),
+        ("1,2,3,a\n5,1,7,a\n3,3,1,b\n", ["column 1", "column 2", "column 3"], 3),
+        ("size,kind\nbig,a\nsmall,b\nbig,a\n", ["size"], 3),
+        ("big,a\nsmall,b\nbig,a\n", ["column 1"], 3),
+        ("?,?,a\n1.5,2.5,a\n3.5,4,b\n", ["column 1", "column 2"], 3),
+        ("x,x,kind\n1.5,2,a\n3,4,b\n", ["x", "x (2)"], 2),
+    ],
+)
+def test_telling_a_header_from_a_row(read, content, names, rows):
+    found = read(content)
+    assert (list(found.X), len(found.X)) == (names, rows)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", ["Größe", "café", "thé"]),
+        ("cp1252", ["Länge", "grün", "weißes"]),
+        ("cp1252", ["µg", "Müller", "señor"]),
+        ("gbk", ["长度", "甲", "乙"]),
+        ("gbk", ["pH值", "A类", "B类"]),
+        ("utf-16-le", ["长度", "甲", "乙"]),
+    ],
+)
+def test_encodings(read, encoding, words):
+    found = read("{},kind\n1.5,{}\n2.5,{}\n".format(*words).encode(encoding))
+    assert [*found.X, *found.y] == words
+
+
+def test_nothing_happens_silently(read):
+    found = read(
+        "Results\n,length,colour,Kind\n0,5.1,red,a\n1,?,Red ,a\n\n2,4.7,None,A\n3,5,red,\n4,6,,b\n"
+    )
+    assert found.lines == (3, 4, 6, 8)
+    assert found.X.isna().sum().tolist() == [1, 1]
+    for part in (
+        "line 1 as a title",
+        "index",
+        "line 7: no label",
+        "'A' as 'a'",
+        "'Red' as 'red'",
+        "'?'",
+    ):
+        assert any(part in note for note in found.notes), part
+
+
+def test_columns_that_are_no_features_are_named_and_can_be_kept(read):
+    frame = pd.DataFrame(
+        {"n": range(101, 131), "x": np.cos(range(30)), "kind": ["a", "b"] * 15}
+    )
+    frame = frame.assign(
+        name=[f"q{n}" for n in range(30)],
+        remark=[f"seen on day {n // 2 + n % 3}" for n in range(30)],
+    )
+    content = frame.to_csv(index=False)
+    found = read(content, "KIND")
+    assert list(found.X) == ["x"]
+    assert [note.split("'")[1] for note in found.notes] == ["n", "name", "remark"]
+    assert list(read(content, 2, keep=["n", "name"], drop="x").X) == ["n", "name"]
+    assert list(read(content, None).X) == list(frame)
+
+
+@pytest.mark.parametrize(
+    ("content", "settings", "values"),
+    [
+        ("x;k\n1,234;a\n5;b\n", {"decimal": "."}, [1234, 5]),
+        ("x;k\n1,234;a\n5;b\n", {"decimal": ","}, [1.234, 5]),
+        ("x;y;k\n1,234;0,5;a\n5;1;b\n", {}, [1.234, 5]),
+        ("x;y;k\n1,234;0.5;a\n5;1;b\n", {}, [1234, 5]),
+        ("x,k\nNA,a\nEU,b\n", {"missing": []}, ["NA", "EU"]),
+        ("x,k\n-999,a\n5,b\n", {"missing": [-999]}, [np.nan, 5]),
+        ("x,k\n1,a\n3+,b\n", {"categorical": "x"}, ["1", "3+"]),
+        ("x,k\nm,a\nM,b\n", {"merge_spellings": False}, ["m", "M"]),
+        ("x:k\n1:a\n2:b\n", {"separator": ":"}, [1, 2]),
+        ("y,k\nx,k\n1,a\n2,b\n", {"header": 2}, [1, 2]),
+        ("x,k\n甲,a\n乙,b\n".encode("big5"), {"encoding": "big5"}, ["甲", "乙"]),
+        (xlsx(CELLS, [["x", "k"], [1.234, "a"], [5, "b"]]), {"sheet": 1}, [1.234, 5]),
+    ],
+    ids=range(12),
+)
+def test_guesses_and_their_overrides(read, content, settings, values):
+    np.testing.assert_equal(read(content, **settings).X["x"].tolist(), values)
+
+
+@pytest.mark.parametrize(
+    ("content", "settings", "message"),
+    [
+        (text().replace("980", "98o"), {}, "line 3, column 'price' holds '98o'"),
+        (text().replace("980", "inf"), {}, "line 3, column 'price' holds 'inf'"),
+        (text(rows=ROWS[1:]).replace("1.5", "l.5"), {}, "line 1, column 'column 1'"),
+        ("x,k\n" + "1.5,3\n2,4\n" * 9 + "2,4x\n", {}, "line 20, column 'k' holds '4x'"),
+        ("x;k\n1,234;a\n5;b\n", {}, "ambiguous.*decimal="),
+        (text(), {"target": "knid"}, "Did you mean 'kind'.*'mass', 'price'"),
+        (text(), {"target": 9}, "4 columns are"),
+        (text(), {"target": "mass"}, "continuous measurement"),
+        ("", {}, "is empty"),
+        (" \n,,\n", {}, "is empty"),
+        ("mass,kind\n", {}, "header but no rows"),
+        ("mass,kind\n1.5,\n", {}, "target=None"),
+        (text() + "1,2\n", {}, "ragged: line 6 has 2 cells"),
+        (text().replace("blue", "blue,dark"), {}, "ragged: line 3 has 5 cells"),
+        (text().replace("blue", '"blue'), {}, "line 3 does not end"),
+        ("kind\na\nb\n", {}, "No feature is left"),
+        (b"%PDF-1.7", {}, "a PDF"),
+        (bytes(range(256)), {}, "binary"),
+        ('[{"mass": 1}]', {}, "JSON"),
+        ("<!DOCTYPE html><p>", {}, "web page"),
+        (archive(letter="Dear"), {}, "zip archive"),
+        (xlsx(CELLS)[:900], {}, "damaged"),
+        (xlsx(CELLS), {"sheet": "Data"}, "sheets are 'Sheet'"),
+        (text(), {"encoding": "utf-9"}, "encoding="),
+        ("x," * 6000 + "k\n", {}, "5,000 columns"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_each_fault_has_its_own_message(read, content, settings, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **settings)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "content"),
+    [
+        (table, "MOST_BYTES", text()),
+        (delimited, "MOST_CELLS", text()),
+        (workbook, "MOST_CELLS", xlsx(CELLS)),
+        (workbook, "MOST_UNPACKED_BYTES", archive(**{"xl/workbook.xml": "0" * 1000})),
+    ],
+    ids=["bytes", "cells", "cells of a sheet", "unpacked bytes"],
+)
+def test_a_file_past_a_limit_is_refused(read, monkeypatch, module, limit, content):
+    monkeypatch.setattr(module, limit, 10)
+    with pytest.raises(ValueError, match="too large: it has over 10 "):
+        read(content)
+
+
+def test_a_missing_file_gets_a_suggestion(tmp_path):
+    (tmp_path / "beans.csv").touch()
+    with pytest.raises(FileNotFoundError, match=r"Did you mean 'beans\.csv'"):
+        read_table(tmp_path / "bean.csv")
