@@ -90,6 +90,7 @@ def test_gaps_are_filled_from_the_training_fold_alone():
     class Spy(ClassifierMixin, BaseEstimator):
         def fit(self, X, y):
             seen.append(X["x"].to_numpy())
+            self.classes_ = np.unique(y)
             return self
 
         def predict(self, X):

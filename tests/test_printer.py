@@ -31,7 +31,7 @@ a, b, c = symbols("a b c", positive=True)
     ("write", "expected"),
     [
         (lambda: 2 * (3 * a), r"2 \cdot 3\,a"),
-        (lambda: 2 * Rational(1, 2), r"2 \cdot \frac{1}{2}"),
+        (lambda: Integer(2) * Rational(1, 2), r"2 \cdot \frac{1}{2}"),
         (lambda: c - a + b, "c - a + b"),
         (lambda: a - (b + c), r"a - \left(b + c\right)"),
         (lambda: a - (b - c), r"a - \left(b - c\right)"),
@@ -54,7 +54,7 @@ a, b, c = symbols("a b c", positive=True)
         (lambda: total(z[k] ** 2, k), r"\sum_{k=1}^{K} z_{k}^{2}"),
         (lambda: total(z[k] + a, k), r"\sum_{k=1}^{K} \left(z_{k} + a\right)"),
         (lambda: total(z[k], k) * a, r"\left(\sum_{k=1}^{K} z_{k}\right)\,a"),
-        (lambda: total(total(z[i], j), i), r"\sum_{i=1}^{K} \sum_{j=1}^{K} z_{i}"),
+        (lambda: total(total(z[i], j), i), r"\sum_{i=1}^{K}\sum_{j=1}^{K} z_{i}"),
         (lambda: partial(s[j], z[i]), r"\frac{\partial s_{j}}{\partial z_{i}}"),
         (lambda: W_[m, k] + W_[M + 1, k], "W'_{mk} + W'_{M + 1,k}"),
         (

@@ -196,7 +196,7 @@ def test_columns_that_are_no_features_are_named_and_can_be_kept(read):
     )
     frame = frame.assign(
         name=[f"q{n}" for n in range(30)],
-        remark=[f"seen on day {n // 2 + n % 3}" for n in range(30)],
+        remark=[f"seen on day {n % 20}" for n in range(30)],
     )
     content = frame.to_csv(index=False)
     found = read(content, "KIND")

@@ -142,7 +142,7 @@ def test_a_readers_derivative(function, variable, claimed, verdict):
 
 def test_a_counterexample_can_be_checked_by_hand():
     result = check_derivative(t**3, t, 2 * t**2)
-    at = result.point["t"]
+    at = float(result.point["t"])
     assert (result.true_value, result.claimed_value) == (3 * at**2, 2 * at**2)
 
 

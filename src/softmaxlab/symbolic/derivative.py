@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, Literal
 
 from sympy import (
+    Derivative,
     Dummy,
     Expr,
     Float,
@@ -127,6 +128,8 @@ def _points(
     true: Expr, claim: Expr, ranges: Ranges
 ) -> Iterator[tuple[dict[str, Any], list[Expr]]]:
     """Yield seeded points of small, exact numbers, with both formulas' values there."""
+    if true.has(Derivative) or claim.has(Derivative):  # of a function with no formula
+        return
     rng = Random(0)
     free = sorted(true.free_symbols | claim.free_symbols, key=str)
     indices = [each for each in free if each in ranges]

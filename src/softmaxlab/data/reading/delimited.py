@@ -20,6 +20,8 @@ _ATTRIBUTE = re.compile(
 def split_text(text: str, separator: str | None, notes: list[str]) -> list[Row]:
     """Return the rows that are not blank. A separator of " " means any white space."""
     require_within(text.count("\n"), MOST_CELLS, "lines")
+    if not text.strip("".join(_SEPARATORS) + "\n"):
+        return []
     lines = text.split("\n")
     if hint := re.fullmatch(r"sep=(.)", lines[0]):  # Excel's own way to name it
         separator, lines[0] = separator or hint[1], ""

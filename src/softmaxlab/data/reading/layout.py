@@ -88,6 +88,8 @@ def _start(rows: list[Row], header: int | bool | None) -> tuple[int, bool]:
 
     def is_data(row: Row) -> bool:
         numbers = sum(is_number(row.cells[at]) for at in numeric if at < len(row.cells))
+        if numbers == words(row):  # better an error over a typo than a row lost
+            return numbers > 0 and _filled(row) >= usual
         return numbers > words(row) and (_filled(row) > 1 or usual == 1)
 
     top = rows[:_LONGEST_TITLE]

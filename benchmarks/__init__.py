@@ -1,0 +1,1 @@
+"""Timings, each as a ratio to a peer in the same run. `make bench` runs them."""

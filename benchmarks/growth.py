@@ -1,0 +1,123 @@
+"""SGD beside a plain loop; time and memory against size; `compare` with its defaults."""
+
+import tempfile
+import timeit
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.preprocessing import minmax_scale
+from threadpoolctl import threadpool_limits
+
+from softmaxlab import SGD, Powers, SoftmaxClassifier, compare, load_dataset, read_table
+from softmaxlab.data.download import locate
+from softmaxlab.data.studies import STUDIES
+
+
+def seconds(task, repeats=3):
+    return min(timeit.repeat(task, number=1, repeat=repeats))
+
+
+def peak_bytes(task):
+    tracemalloc.start()
+    task()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def plain_loop(X, y):
+    """The formulas and the loss history, with no check and no shift of the scores."""
+    rng = np.random.default_rng(0)
+    X, Y = np.column_stack([X, np.ones(len(X))]), np.eye(y.max() + 1)[y]
+    W, history = rng.standard_normal((X.shape[1], Y.shape[1])), []
+    for _ in range(2000):
+        batch = rng.integers(len(X), size=500)
+        rows, labels = X[batch], Y[batch]
+        powers = np.exp(rows @ W)
+        S = powers / powers.sum(axis=1, keepdims=True)
+        history.append(-np.sum(labels * np.log(S)) / 500)
+        W -= 1.5 * rows.T @ (S - labels) / 500
+    return W
+
+
+def sgd():
+    print(
+        "\n| SGD, 2,000 steps of 500 | library | plain loop | ratio |\n|---|---|---|---|"
+    )
+    for name, degree in [
+        ("obesity", 1),
+        ("wine-white", 3),
+        ("dry-bean", 3),
+        ("digits", 1),
+    ]:
+        data = load_dataset(name)
+        X, y = Powers(degree)(minmax_scale(data.X)), pd.factorize(data.y)[0]
+        X = np.ascontiguousarray(X)
+        model = SoftmaxClassifier(None, None, SGD(1.5, 500, 2000), scaling=None)
+        ours, plain = (
+            seconds(partial(model.fit, X, y), 7),
+            seconds(partial(plain_loop, X, y), 7),
+        )
+        print(
+            f"| {name}, degree {degree} | {ours:.2f} s | {plain:.2f} s | {plain / ours:.2f}× |"
+        )
+
+
+def noisy_beans(n_rows):
+    beans, rng = load_dataset("dry-bean"), np.random.default_rng(0)
+    rows = rng.integers(len(beans.y), size=n_rows)
+    noise = 0.05 * beans.X.std().to_numpy() * rng.normal(size=(n_rows, 16))
+    return beans.X.iloc[rows].reset_index(drop=True) + noise, beans.y.to_numpy()[rows]
+
+
+def long_tables():
+    print("\n| rows × 48 | time | steps | peak memory / matrix |\n|---|---|---|---|")
+    for n_rows in (10**4, 10**5, 10**6):
+        model = SoftmaxClassifier(Powers(3))
+        fit = partial(model.fit, *noisy_beans(n_rows))
+        time, memory = seconds(fit, 2), peak_bytes(fit) / (n_rows * 48 * 8)
+        print(
+            f"| {n_rows:,} | {time:.2f} s | {model.n_iter_} | {memory:.1f} |",
+            flush=True,
+        )
+
+
+def reading():
+    print(
+        "\n| file of 17 columns | read_table | peak memory | pandas alone |\n|---|---|---|---|"
+    )
+    kinds = {"csv": ("to_csv", pd.read_csv), "xlsx": ("to_excel", pd.read_excel)}
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, (write, peer) in kinds.items():
+            for n_rows in (15_000, 150_000):
+                X, y = noisy_beans(n_rows)
+                path = Path(folder, f"table.{kind}")
+                getattr(X.round(6).assign(Class=y), write)(path, index=False)
+                read = partial(read_table, path)
+                ours, theirs = seconds(read, 1), seconds(partial(peer, path), 1)
+                memory = f"{peak_bytes(read) / 1e6:.0f} MB" if kind == "csv" else ""
+                print(
+                    f"| {kind}, {n_rows:,} rows | {ours:.1f} s | {memory} | {theirs:.2f} s |",
+                    flush=True,
+                )
+
+
+def comparing():
+    print("\n| compare, with its defaults | time |\n|---|---|")
+    for name in ("obesity", "dry-bean"):
+        table = read_table(locate(STUDIES[name].file))
+        print(
+            f"| {name} | {seconds(partial(compare, table.X, table.y), 1):.0f} s |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        sgd()
+        long_tables()
+        reading()
+    comparing()

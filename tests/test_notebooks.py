@@ -1,0 +1,103 @@
+"""Rules that every chapter keeps, read from the notebooks as they are stored."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
+import softmaxlab
+from softmaxlab.evaluation.stored import FOLDER
+from softmaxlab.symbolic.statements import STATEMENTS
+from softmaxlab.symbolic.typesetting import forms
+
+ROOT = Path(__file__).parent.parent
+CELLS = {
+    path.stem: nbformat.read(path, as_version=4).cells
+    for path in sorted((ROOT / "chapters").glob("*.ipynb"))
+}
+TEACHING = [name for name in CELLS if "02" <= name[:2] <= "15"]
+DISPLAYED_MATHS = re.compile(r"\$\$|\\begin\{|\\\[|\{math\}")
+
+
+def unchecked_equations(cells):
+    """Displayed maths that is anything but a statement's present, checked form."""
+    for cell in cells:
+        if cell.cell_type == "markdown" and DISPLAYED_MATHS.search(cell.source):
+            yield cell.source
+        call = re.fullmatch(r'show_checked\("([\w-]+)"\)', cell.source)
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if call and data == forms(STATEMENTS[call[1]]):
+                continue
+            if "text/latex" in data or DISPLAYED_MATHS.search(
+                data.get("text/markdown", "")
+            ):
+                yield cell.source
+
+
+@pytest.mark.parametrize("name", CELLS)
+def test_every_displayed_equation_is_a_definition_or_a_checked_result(name):
+    assert list(unchecked_equations(CELLS[name])) == []
+
+
+def test_no_other_page_displays_an_equation():
+    pages = (ROOT / "chapters").glob("*.md")
+    assert not [
+        page for page in pages if DISPLAYED_MATHS.search(page.read_text("utf-8"))
+    ]
+
+
+def test_a_typed_or_altered_equation_would_be_found():
+    output = new_output("display_data", {"text/markdown": "$$x = 1$$ (eq-jacobian)"})
+    cells = [
+        new_markdown_cell("$$x = 1$$ (eq-typed)"),
+        new_code_cell('show_checked("jacobian")', outputs=[output]),
+        new_code_cell("say(typed)", outputs=[output]),
+    ]
+    assert len(list(unchecked_equations(cells))) == 3
+
+
+def test_every_statement_is_shown_once():
+    sources = "\n".join(cell.source for cells in CELLS.values() for cell in cells)
+    assert Counter(re.findall(r'(?m)^show_checked\("(.+)"\)', sources)) == Counter(
+        [*STATEMENTS]
+    )
+
+
+@pytest.mark.parametrize("name", TEACHING)
+def test_a_teaching_chapter_has_its_question_takeaways_and_solved_exercises(name):
+    cells = CELLS[name]
+    tags = [cell.metadata.get("tags", []) for cell in cells]
+    exercises = [at for at, each in enumerate(tags) if "exercise" in each]
+    assert re.search(r"> \*\*.+\?\*\* You need .+ By the end", cells[0].source)
+    assert any("## Takeaways" in cell.source for cell in cells)
+    kinds = [re.match(r"\*\*\d\. (\w+)", cells[at].source)[1] for at in exercises]
+    assert kinds[:3] == ["Derive", "Code", "Interpret"]
+    for start, end in zip(exercises, [*exercises[1:], len(cells)], strict=True):
+        assert all("solution" in each for each in tags[start + 1 : end])
+        assert any(cell.cell_type == "code" for cell in cells[start + 1 : end])
+
+
+def test_the_stored_tables_are_exactly_those_that_the_chapters_read():
+    text = str(list(CELLS.values()))
+    read = set(re.findall(r"read from `chapters/results/(.+?)`", text))
+    assert read == {path.name for path in FOLDER.glob("*.csv")}
+    assert "**Fresh run.**" not in text
+
+
+def test_the_reference_covers_the_public_names():
+    page = (ROOT / "chapters" / "20-api.md").read_text("utf-8")
+    assert set(re.findall(r":: softmaxlab\.(\w+)\n", page)) == set(softmaxlab.__all__)
+
+
+def test_the_readme_gives_the_abstracts_findings():
+    outputs = (out for cell in CELLS["00-abstract"] for out in cell.get("outputs", []))
+    findings = next(
+        out.data["text/markdown"] for out in outputs if "text/markdown" in out.data
+    )
+    assert " ".join(findings.split()) in " ".join(
+        (ROOT / "README.md").read_text("utf-8").split()
+    )

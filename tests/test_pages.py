@@ -1,0 +1,186 @@
+"""The built book, opened from disk in headless Chromium."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect, sync_playwright
+
+from tools.browser import BOOK, launch, open_typeset
+
+ROOT = BOOK.parent.parent
+PAGES = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*"))
+VISIBLE_PROSE = """() => {
+    const article = document.querySelector("article.bd-article").cloneNode(true);
+    article.querySelectorAll("pre, code, script, mjx-container").forEach(e => e.remove());
+    return article.textContent;
+}"""
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            browser = launch(playwright)
+        except FileNotFoundError as error:
+            unavailable(str(error))
+        if not (BOOK / "search.html").exists():
+            unavailable("The book is not built. Run `make book` first.")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which any error, or any request that leaves the disk, fails the test."""
+    context, faults = browser.new_context(offline=True), []
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    page.on(
+        "request",
+        lambda sent: sent.url.startswith(("file:", "data:")) or faults.append(sent.url),
+    )
+    yield page
+    context.close()
+    assert faults == []
+
+
+def visit(page, name):
+    open_typeset(page, BOOK / "chapters" / f"{name}.html")
+
+
+def serious_faults(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
+    visit(page, name)
+    page.evaluate(
+        "document.querySelectorAll('article details').forEach(d => d.open = true)"
+    )
+    prose = page.evaluate(VISIBLE_PROSE)
+    if name == "17-own-data":
+        prose = prose.replace("$x^$", "")
+    assert re.findall(r"\\[a-zA-Z(\[]+|\$|\*\*|\]\(|```|:::", prose) == []
+    assert (
+        page.locator("mjx-merror, mjx-mtext[style*='red'], .problematic").count() == 0
+    )
+    assert page.locator("article img:not(figure:has(figcaption) img[alt])").count() == 0
+    assert page.locator(".search-button-field:visible").count() == 1
+    assert serious_faults(page) == []
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.wait_for_timeout(400)  # the theme's colours fade
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert (
+        page.evaluate(
+            "(e => e.scrollWidth - e.clientWidth)(document.querySelector('.bd-article-container'))"
+        )
+        <= 0
+    )
+    assert serious_faults(page) == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_page_is_light_and_its_links_lead_somewhere(browser, name):
+    path = BOOK / "chapters" / f"{name}.html"
+    soup = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    assets = {
+        urlsplit(tag.get("src") or tag["href"]).path
+        for tag in soup.select("script[src], link[rel=stylesheet]")
+    }
+    files = [path, *(path.parent / asset for asset in assets if "mathjax" not in asset)]
+    assert sum(file.stat().st_size for file in files) < 3_000_000
+    for link in {urlsplit(tag["href"]) for tag in soup.select("a[href]")}:
+        if not link.scheme:
+            target = path.parent / unquote(link.path) if link.path else path
+            assert target.is_file(), link
+            assert (
+                not link.fragment
+                or f'id="{unquote(link.fragment)}"' in target.read_text("utf-8")
+            ), link
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("03-softmax", 1), ("04-sgd", 1), ("07-regularisation", 2)]
+)
+def test_widgets_move_by_keyboard_and_print_as_stills(page, name, count):
+    visit(page, name)
+    expect(page.locator(".book-widget")).to_have_count(count)
+    for widget in page.locator(".book-widget").all():
+        for slider in widget.get_by_role("slider").all():
+            before = widget.locator("img").get_attribute("src")
+            slider.press("ArrowLeft")
+            assert widget.locator("img").get_attribute("src") != before
+    assert page.url.endswith(f"{name}.html")  # the theme turns pages on the same keys
+    page.emulate_media(media="print")
+    expect(page.get_by_role("slider")).to_have_count(0)
+    expect(page.locator(".widget-still").first).to_be_visible()
+
+
+def test_a_solution_and_a_check_open_with_one_click(page):
+    visit(page, "05-gradient")
+    for fold, text in [
+        ("details.solution", "check_derivative"),
+        (".tag_check details", "def loss_by_probability"),
+    ]:
+        code = page.locator(fold).first.locator("pre", has_text=text).first
+        expect(code).to_be_hidden()
+        page.locator(f"{fold} summary").first.click()
+        expect(code).to_be_visible()
+
+
+def test_the_front_page_leads_to_a_search_that_finds(page):
+    page.goto((BOOK / "index.html").as_uri())
+    page.wait_for_url("**/00-abstract.html")
+    page.locator(".search-button-field:visible").click()
+    page.locator("input[type=search]:visible").fill("Jacobian")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results a[href*='05-gradient']").first).to_be_visible()
+
+
+def test_an_instructors_build_has_no_solutions_and_a_published_one_has_buttons(
+    tmp_path,
+):
+    config = (ROOT / "_config.yml").read_text("utf-8")
+    config = config.replace("execute_notebooks: force", "execute_notebooks: 'off'")
+    config = re.sub(r"(?m)^  url: .*", '  url: "https://github.com/owner/name"', config)
+    config = config.replace("chapters/_static", str(ROOT / "chapters" / "_static"))
+    (tmp_path / "_config.yml").write_text(
+        config.replace("tools/", str(ROOT / "tools")), "utf-8"
+    )
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: page\n")
+    (tmp_path / "page.ipynb").write_bytes(
+        (ROOT / "chapters" / "03-softmax.ipynb").read_bytes()
+    )
+    command = [Path(sys.executable).with_name("jupyter-book"), "build", tmp_path]
+    subprocess.run(
+        command, env={**os.environ, "SOLUTIONS": "0"}, check=True, capture_output=True
+    )
+    built = tmp_path / "_build" / "html"
+    assert "the odds between" in (tmp_path / "page.ipynb").read_text("utf-8")
+    for file in ("page.html", "_sources/page.ipynb"):
+        text = (built / file).read_text("utf-8")
+        assert "Multiply all the scores by 10" in text
+        assert "the odds between" not in text
+    html = (built / "page.html").read_text("utf-8")
+    assert 'href="https://github.com/owner/name"' in html
+    assert "mybinder.org/v2/gh/owner/name/main" in html
