@@ -10,6 +10,7 @@ import hashlib
 import inspect
 import io
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -130,6 +131,7 @@ def _describe(value: Any, seen: set[int]) -> str:
         source = "\n".join(
             line.rstrip() for line in inspect.getsource(function).splitlines()
         )
+        source = re.sub(r"^@stored.*\n", "", source)  # its tolerance is no setting
         return source + _describe(used, seen | {id(function)})
     if isinstance(value, ModuleType | type) or inspect.isroutine(value):
         return str(value.__name__)
