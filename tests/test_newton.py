@@ -10,7 +10,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
-from softmaxlab import L1, L2, Newton, Polynomial, SoftmaxClassifier, load_dataset
+from softmaxlab import (
+    L1,
+    L2,
+    Newton,
+    Polynomial,
+    Powers,
+    SoftmaxClassifier,
+    load_dataset,
+)
 from softmaxlab.solvers.proximal_newton import sparsest_shift
 
 
@@ -110,6 +118,18 @@ def test_separable_classes_stop_at_the_tolerance_and_say_so(table):
         model = SoftmaxClassifier(penalty=None).fit(*table)
     assert model.residual_ <= Newton().tolerance
     assert model.score(*table) > 0.98
+
+
+def test_without_a_penalty_nearly_collinear_powers_reach_the_optimum():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 2, 500)
+    y = rng.random(500) < 0.5 + 0.4 * np.sin(20 * x)
+    stable = np.polynomial.legendre.legvander(2 * x - 3, 7)[:, 1:]  # the same functions
+    peer = LogisticRegression(C=1e12, solver="newton-cg", tol=1e-10).fit(stable, y)
+    model = SoftmaxClassifier(Powers(7), None, scaling=None).fit(x[:, None], y)
+    assert_allclose(
+        model.predict_proba(x[:, None]), peer.predict_proba(stable), atol=1e-5
+    )
 
 
 def test_too_few_steps_are_reported():

@@ -76,8 +76,6 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
         "document.querySelectorAll('article details').forEach(d => d.open = true)"
     )
     prose = page.evaluate(VISIBLE_PROSE)
-    if name == "17-own-data":
-        prose = prose.replace("$x^$", "")
     assert re.findall(r"\\[a-zA-Z(\[]+|\$|\*\*|\]\(|```|:::", prose) == []
     assert (
         page.locator("mjx-merror, mjx-mtext[style*='red'], .problematic").count() == 0

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 import sympy as sp
+from scipy import special
 from sympy import exp, log
 
 from softmaxlab.softmax import softmax
@@ -144,6 +145,16 @@ def test_a_counterexample_can_be_checked_by_hand():
     result = check_derivative(t**3, t, 2 * t**2)
     at = float(result.point["t"])
     assert (result.true_value, result.claimed_value) == (3 * at**2, 2 * at**2)
+
+
+def test_a_counterexample_for_softmax_can_be_checked_with_scipy():
+    result = check_derivative(s[j], z[i], s[j] * s[i])
+    at = {name: int(value) for name, value in result.point.items()}
+    values = special.softmax([at[f"z[{n + 1}]"] for n in range(at["K"])])
+    first, second = values[at["i"] - 1], values[at["j"] - 1]
+    assert len(at) == 3 + at["K"]
+    assert result.claimed_value == pytest.approx(first * second)
+    assert result.true_value == pytest.approx(second * ((at["i"] == at["j"]) - first))
 
 
 @pytest.mark.parametrize("arguments", [("t**2", t, 2 * t), (t**2, t + 1, 2 * t)])

@@ -23,6 +23,7 @@ from IPython.display import Markdown, display
 from softmaxlab.data import Dataset
 
 Settings = ParamSpec("Settings")
+_UNSETTLED = 0.15
 _PACKAGE = Path(__file__).resolve().parent.parent
 _IN_CHECKOUT = _PACKAGE.parent.parent / "chapters" / "results"
 FOLDER = (
@@ -31,13 +32,15 @@ FOLDER = (
 
 
 def stored(
-    tolerance: float = 0.005,
+    tolerance: float = 0.005, unsettled: str = ""
 ) -> Callable[[Callable[Settings, pd.DataFrame]], Callable[Settings, pd.DataFrame]]:
     """Decorate an experiment that returns a small DataFrame with a plain index.
 
     The key covers the experiment's source, its arguments and every variable or function
     of the notebook that it uses. Change any of them, and it runs afresh. When verified,
     a number may differ by ``tolerance``, or above 1 by four times that share of itself.
+    ``unsettled`` is a pandas query for the rows whose runs never settle, so that the
+    processor's rounding steers them; those may differ by 0.15.
     """
 
     def decorate(
@@ -59,14 +62,19 @@ def stored(
                     index=False, float_format="%.6g", lineterminator="\n"
                 )
                 if mode == "verify":
-                    _verify(pd.read_csv(io.StringIO(text)), path, tolerance)
+                    _verify(pd.read_csv(io.StringIO(text)), path, tolerance, unsettled)
                 else:
                     for old in FOLDER.glob(f"{experiment.__name__}-*.csv"):
                         old.unlink()
                     path.write_text(text, encoding="utf-8")
             _say(
                 f"**Stored result**, read from `chapters/results/{path.name}`. "
-                f"`make study` recomputes it to within {tolerance:g}."
+                f"`make study` recomputes it to within {tolerance:g}"
+                + (
+                    f" ({_UNSETTLED} for runs that do not settle)."
+                    if unsettled
+                    else "."
+                )
             )
             return pd.read_csv(path)
 
@@ -87,7 +95,7 @@ def _say(text: str) -> None:
     display(Markdown(text))  # type: ignore[no-untyped-call]
 
 
-def _verify(fresh: pd.DataFrame, path: Path, tolerance: float) -> None:
+def _verify(fresh: pd.DataFrame, path: Path, tolerance: float, unsettled: str) -> None:
     kept = pd.read_csv(path)
     numeric = kept.select_dtypes("number").columns
     if (
@@ -98,6 +106,8 @@ def _verify(fresh: pd.DataFrame, path: Path, tolerance: float) -> None:
         raise AssertionError(f"{path.name} has other rows or columns than a fresh run.")
     new, old = fresh[numeric].to_numpy(float), kept[numeric].to_numpy(float)
     allowed = tolerance * np.where(np.abs(old) > 1, 4 * np.abs(old), 1)
+    if unsettled:
+        allowed[kept.query(unsettled).index] = _UNSETTLED
     agree = (np.abs(new - old) <= allowed) | (np.isnan(new) & np.isnan(old))
     if not agree.all():
         gaps = [
@@ -131,7 +141,9 @@ def _describe(value: Any, seen: set[int]) -> str:
         source = "\n".join(
             line.rstrip() for line in inspect.getsource(function).splitlines()
         )
-        source = re.sub(r"^@stored.*\n", "", source)  # its tolerance is no setting
+        source = re.sub(
+            r"(?ms)\A@.*?^(?=def )", "", source
+        )  # its tolerance is no setting
         return source + _describe(used, seen | {id(function)})
     if isinstance(value, ModuleType | type) or inspect.isroutine(value):
         return str(value.__name__)

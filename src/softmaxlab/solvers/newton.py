@@ -1,13 +1,14 @@
 """Newton's method as the user meets it: which step to take, and what to report."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from softmaxlab.arrays import Array
 from softmaxlab.penalties import L1
 from softmaxlab.settings import require_count, require_positive
+from softmaxlab.solvers.coordinates import orthogonalised, recentred
 from softmaxlab.solvers.damped_newton import Run, StepRule, dense_step, newton_loop
 from softmaxlab.solvers.hessian_free import hessian_free_step
 from softmaxlab.solvers.objective import Objective, Solution
@@ -60,42 +61,44 @@ class Newton:
         self, objective: Objective, rng: np.random.Generator, start: Array | None = None
     ) -> Solution:
         """Descend from ``start``, or from the classes' frequencies."""
-        origin = _distant_origin(objective)
-        if origin.any():
-            objective = replace(objective, X=objective.X - origin)
         if start is None:
-            W = np.zeros(objective.shape)
+            start = np.zeros(objective.shape)
             if not objective.penalize_bias:
-                W[-1] = np.log(objective.shares[:, 0] @ objective.Y + 1e-300)
-        else:
-            W = start.copy()
-            W[-1] += origin @ W
-        rule = _step_rule(objective)
+                start[-1] = np.log(objective.shares[:, 0] @ objective.Y + 1e-300)
         with one_thread(), np.errstate(all="ignore"):  # overflow only rejects a trial
-            run = newton_loop(objective, W, rule, self.tolerance, self.max_steps)
-        W = run.W - run.W.mean(axis=1, keepdims=True)
+            inner = recentred(objective)
+            if objective.penalty.strength == 0:
+                inner = orthogonalised(inner)
+            rule = _step_rule(inner.objective)
+            run = newton_loop(
+                inner.objective,
+                inner.enter(start),
+                rule,
+                self.tolerance,
+                self.max_steps,
+            )
+        W = inner.leave(run.W)
+        chosen = W - W.mean(axis=1, keepdims=True)
         if rule is proximal_step:
-            W[objective.penalised] = sparsest_shift(run.W[objective.penalised])
-        if origin.any():
-            W[-1] -= origin @ W
-            W[-1] -= W[-1].mean()
-        steps, warning = len(run.history) - 1, self._warning(objective, run)
-        return Solution(W, np.array(run.history), steps, run.residual, warning)
+            chosen[objective.penalised] = sparsest_shift(W[objective.penalised])
+        steps, warning = len(run.history) - 1, self._warning(inner.objective, run)
+        return Solution(chosen, np.array(run.history), steps, run.residual, warning)
 
     def _warning(self, objective: Objective, run: Run) -> str:
+        sentences = []
         if objective.penalty.strength == 0 and _separates(objective, run):
-            return (
+            sentences.append(
                 "Some classes are separable, so with no penalty there is no finite "
                 "optimum: larger weights always fit better. Newton stopped with "
                 "weights of arbitrary size. Add a penalty, such as L2(1e-6)."
             )
         if not run.residual <= self.tolerance:
-            return (
+            sentences.append(
                 f"Newton stopped after {len(run.history) - 1} steps with a residual of "
                 f"{run.residual:.1e}, above its tolerance of {self.tolerance:g}. Raise "
                 "max_steps or the tolerance, strengthen the penalty, or scale the data."
             )
-        return ""
+        return " ".join(sentences)
 
 
 def _step_rule(objective: Objective) -> StepRule:
@@ -108,21 +111,6 @@ def _step_rule(objective: Objective) -> StepRule:
     stiff = objective.squared_lengths.mean() > _STIFFNESS * objective.penalty.strength
     dense = stiff and weights <= _NEVER_DENSE
     return dense_step if dense else hessian_free_step
-
-
-def _distant_origin(objective: Objective) -> Array:
-    """Return a value within each column that lies far from 0, and 0 for the others.
-
-    Such a column is nearly the column of ones, which would cost the Hessian its digits.
-    A free bias absorbs the move exactly.
-    """
-    X = objective.X
-    origin = np.zeros(X.shape[1])
-    if not (objective.penalize_bias and objective.penalty.strength > 0):
-        sample = X[:: max(1, len(X) // 200), :-1]
-        distant = np.abs(sample[0]) > 2 * np.ptp(sample, axis=0)
-        origin[:-1] = np.where(distant, sample[0], 0.0)
-    return origin
 
 
 def _separates(objective: Objective, run: Run) -> bool:

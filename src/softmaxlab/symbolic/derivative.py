@@ -150,16 +150,22 @@ def _points(
         entries = {each for formula in formulas for each in formula.atoms(Indexed)}
         if not all(at.is_Integer for each in entries for at in each.indices):
             return
-        symbols = {each for formula in formulas for each in formula.free_symbols}
-        symbols -= {each.base.label for each in entries}
+        symbols = {name for formula in formulas for name in _unknowns(formula)}
         values, hot = {}, rng.randint(1, whole.get(K, 3))
-        for name in sorted(symbols | entries, key=str):
+        for name in sorted(symbols, key=str):
             if isinstance(name, Indexed) and name.base in ONE_HOT:
                 values[name] = Integer(int(name.indices[-1] == hot))
             else:
                 values[name] = _draw(name, rng, widely=attempt >= _ATTEMPTS // 2)
         point = {str(name): value for name, value in {**whole, **values}.items()}
         yield point, [each.xreplace(values) for each in formulas]
+
+
+def _unknowns(formula: Expr) -> set[Expr]:
+    """Return the symbols and the entries, but not the symbols within an entry."""
+    if isinstance(formula, Symbol | Indexed):
+        return {formula}
+    return {name for part in formula.args for name in _unknowns(part)}
 
 
 def _draw(name: Expr, rng: Random, widely: bool) -> Expr:
