@@ -12,7 +12,7 @@ repository:
 
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [_build, .venv, "**.ipynb_checkpoints", docs, src, tests]
+exclude_patterns: [_build, ".*", "**.ipynb_checkpoints", docs, src, tests]
 
 execute:
   execute_notebooks: force # the cache would not notice a change in src/

@@ -36,7 +36,7 @@ a, b, c = symbols("a b c", positive=True)
         (lambda: a - (b + c), r"a - \left(b + c\right)"),
         (lambda: a - (b - c), r"a - \left(b - c\right)"),
         (lambda: a + (-b + c), "a - b + c"),
-        (lambda: a * -b, r"a\,\left(-b\right)"),
+        (lambda: a * -b, r"a\left(-b\right)"),
         (lambda: (a + b) * c, r"\left(a + b\right)\,c"),
         (lambda: -a / b, r"-\frac{a}{b}"),
         (lambda: (-a + b) / c, r"\frac{-a + b}{c}"),
@@ -55,6 +55,7 @@ a, b, c = symbols("a b c", positive=True)
         (lambda: total(z[k] + a, k), r"\sum_{k=1}^{K} \left(z_{k} + a\right)"),
         (lambda: total(z[k], k) * a, r"\left(\sum_{k=1}^{K} z_{k}\right)\,a"),
         (lambda: total(total(z[i], j), i), r"\sum_{i=1}^{K}\sum_{j=1}^{K} z_{i}"),
+        (lambda: total(W_[m, k], m), r"\sum_{m=1}^{M + 1} W'_{mk}"),
         (lambda: partial(s[j], z[i]), r"\frac{\partial s_{j}}{\partial z_{i}}"),
         (lambda: W_[m, k] + W_[M + 1, k], "W'_{mk} + W'_{M + 1,k}"),
         (

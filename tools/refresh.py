@@ -28,7 +28,7 @@ def cell_metadata(cell: NotebookNode) -> dict:
         metadata["jupyter"]["outputs_hidden"] = True
         metadata["collapsed"] = True
     if "hide-input" in tags:
-        what = "check" if "check" in tags else "code"
+        what = next((tag for tag in ("check", "imports") if tag in tags), "code")
         metadata["mystnb"] = {
             "code_prompt_show": f"Show the {what}",
             "code_prompt_hide": f"Hide the {what}",

@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 from nbformat.v4 import new_markdown_cell
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -65,6 +66,15 @@ def add_statement_source(app: Sphinx, doctree: nodes.document) -> None:
                 call.append(nodes.literal_block(code, code, language="python"))
 
 
+def keep_link_words(app: Sphinx, doctree: nodes.document) -> None:
+    """Sphinx swaps the words of a link to an equation for its number: keep both."""
+    for link in list(doctree.findall(pending_xref)):
+        if link["reftarget"].startswith("eq-") and link.astext():
+            link.parent.insert(
+                link.parent.index(link), nodes.Text(link.astext() + "\u00a0")
+            )
+
+
 def drop_unused_assets(app: Sphinx, name: str, template: str, context: dict, _) -> None:
     for kind in ("script_files", "css_files"):
         context[kind][:] = [
@@ -89,6 +99,7 @@ def setup(app: Sphinx) -> dict:
     app.connect("config-inited", configure)
     app.connect("source-read", fold_solutions)
     app.connect("doctree-read", add_statement_source)
+    app.connect("doctree-read", keep_link_words)
     app.connect("html-page-context", drop_unused_assets, priority=900)
     app.connect("build-finished", clean_downloads)
     return {"parallel_read_safe": True}

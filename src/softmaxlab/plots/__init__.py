@@ -20,7 +20,12 @@ from softmaxlab.plots.geometry import (
     simplex_figure,
     surface_of,
 )
-from softmaxlab.plots.regions import lift_figure, regions_figure, views_figure
+from softmaxlab.plots.regions import (
+    lift_figure,
+    plane_figure,
+    regions_figure,
+    views_figure,
+)
 from softmaxlab.plots.table import show_table
 from softmaxlab.plots.widget import Slider, show_widget
 
@@ -35,6 +40,7 @@ __all__ = [
     "intervals_figure",
     "lift_figure",
     "lines_figure",
+    "plane_figure",
     "regions_figure",
     "say",
     "show",

@@ -1,6 +1,7 @@
 """Points of two features, and the regions that a classifier gives each class."""
 
 from collections.abc import Callable, Mapping
+from itertools import product
 from math import ceil
 from typing import Any
 
@@ -95,6 +96,19 @@ def regions_figure(
     figure.legend(
         *fullest, loc="outside lower center", ncols=5, frameon=False, markerscale=1.8
     )
+    return figure
+
+
+def plane_figure(probabilities: Callable[[Array], Array], star: Array) -> Figure:
+    """A classifier's regions around one point, each named by its class from 1."""
+    figure, axes = new_figure(size=(5.0, 3.8))
+    points = star + np.array(list(product(np.linspace(-4, 4, 9), repeat=2)))
+    draw_regions(axes, probabilities, points)
+    winners = probabilities(points).argmax(axis=1)
+    for k in np.unique(winners):
+        axes.text(*points[winners == k].mean(axis=0), f"class {k + 1}", ha="center")
+    axes.plot(*star, "*", color=INK, markersize=12)
+    axes.set(xlabel="$x_1$", ylabel="$x_2$")
     return figure
 
 

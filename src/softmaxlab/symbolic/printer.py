@@ -90,7 +90,10 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             left = _brackets(left)
         # Side by side, two numbers would read as one, or as a mixed fraction.
         number_follows = re.match(r"\d|\\frac\{\d", right)
-        return left + (r" \cdot " if number_follows else r"\,") + right
+        spaced = right.startswith((r"\left", r"\sum"))  # TeX sets those apart itself
+        return (
+            left + (r" \cdot " if number_follows else "" if spaced else r"\,") + right
+        )
 
     def _print_Rational(self, number: Expr) -> str:
         if number.q == 1:
@@ -120,7 +123,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_Sum(self, total: Sum) -> str:
         signs = "".join(
-            rf"\sum_{{{self._text(index)}={first}}}^{{{self._text(last)}}}"
+            rf"\sum_{{{self._text(index)}={first}}}^{{{self._text(_number_last(last))}}}"
             for index, first, last in reversed(total.limits)
         )
         return f"{signs} {self._factor(total.function)}"
@@ -151,6 +154,11 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_diag(self, matrix: Expr) -> str:
         return rf"\operatorname{{diag}}({self._text(matrix.args[0])})"
+
+
+def _number_last(size: Expr) -> Expr:
+    """Write M + 1, which SymPy keeps as 1 + M."""
+    return Add(*sorted(Add.make_args(size), key=lambda t: t.is_number), evaluate=False)
 
 
 def _is_reciprocal(expression: Expr) -> bool:

@@ -72,7 +72,7 @@ def forms(statement: Statement) -> dict[str, str]:
     if statement.library:
         name = statement.library.function.__qualname__
         mark += f" <code>{name}</code> agrees numerically."
-    note = f'<p class="check-mark" style="font-size:85%;text-align:right">{mark}</p>'
+    note = f'<p class="check-mark" style="font-size:85%">{mark}</p>'
     return {
         "text/markdown": f"$$\n{maths}\n$$ ({label})\n\n{note}",
         "text/html": f'<div id="{label}">$${escape(maths)}$$</div>{note}',
