@@ -1,4 +1,4 @@
-"""SGD beside a plain loop; time and memory against size; `compare` with its defaults."""
+"""SGD beside a plain loop, time and memory against size, and `compare` as it comes."""
 
 import tempfile
 import timeit
@@ -45,7 +45,8 @@ def plain_loop(X, y):
 
 def sgd():
     print(
-        "\n| SGD, 2,000 steps of 500 | library | plain loop | ratio |\n|---|---|---|---|"
+        "\n| SGD, 2,000 steps of 500 | library | plain loop | ratio "
+        "|\n|---|---|---|---|"
     )
     for name, degree in [
         ("obesity", 1),
@@ -62,7 +63,8 @@ def sgd():
             seconds(partial(plain_loop, X, y), 7),
         )
         print(
-            f"| {name}, degree {degree} | {ours:.2f} s | {plain:.2f} s | {plain / ours:.2f}× |"
+            f"| {name}, degree {degree} | {ours:.2f} s | {plain:.2f} s | "
+            f"{plain / ours:.2f}× |"
         )
 
 
@@ -87,7 +89,8 @@ def long_tables():
 
 def reading():
     print(
-        "\n| file of 17 columns | read_table | peak memory | pandas alone |\n|---|---|---|---|"
+        "\n| file of 17 columns | read_table | peak memory | pandas alone "
+        "|\n|---|---|---|---|"
     )
     kinds = {"csv": ("to_csv", pd.read_csv), "xlsx": ("to_excel", pd.read_excel)}
     with tempfile.TemporaryDirectory() as folder:
@@ -100,7 +103,8 @@ def reading():
                 ours, theirs = seconds(read, 1), seconds(partial(peer, path), 1)
                 memory = f"{peak_bytes(read) / 1e6:.0f} MB" if kind == "csv" else ""
                 print(
-                    f"| {kind}, {n_rows:,} rows | {ours:.1f} s | {memory} | {theirs:.2f} s |",
+                    f"| {kind}, {n_rows:,} rows | {ours:.1f} s | {memory} | "
+                    f"{theirs:.2f} s |",
                     flush=True,
                 )
 

@@ -83,7 +83,7 @@ def timed_fit(pipe, fit, X, y, penalty, tolerance):
 
 
 def measure(fit, problem, tolerance, optimum, limit):
-    """Return (seconds, objective) from a process of its own; None if it ran out of time."""
+    """Return (seconds, objective) from a process of its own; None on a time-out."""
     here, there = multiprocessing.Pipe()
     process = multiprocessing.Process(
         target=timed_fit, args=(there, fit, *problem, tolerance)
@@ -119,7 +119,8 @@ def time_to_optimum(fit, tolerances, problem, optimum, limit):
 
 def race(kind):
     print(
-        f"\n{PENALTIES[kind]}\n\n| case | Newton | fastest peer | ratio |\n|---|---|---|---|"
+        f"\n{PENALTIES[kind]}\n\n| case | Newton | fastest peer | ratio "
+        "|\n|---|---|---|---|"
     )
     ratios, bound = [], ""
     for name, degree in CASES:
@@ -130,7 +131,7 @@ def race(kind):
         ours = time_to_optimum(fit_ours, decades(2, 10), problem, optimum, LIMIT)
         best, winner = LIMIT, "none"
         for peer, (fit, tolerances) in PEERS[kind].items():
-            # Only the fastest peer counts, so none needs much longer than the best so far.
+            # Only the fastest peer counts, so none needs far longer than the best yet.
             limit = min(LIMIT, 2 * best + 1)
             if (
                 seconds := time_to_optimum(fit, tolerances, problem, optimum, limit)

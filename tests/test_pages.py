@@ -18,7 +18,8 @@ ROOT = BOOK.parent.parent
 PAGES = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*"))
 VISIBLE_PROSE = """() => {
     const article = document.querySelector("article.bd-article").cloneNode(true);
-    article.querySelectorAll("pre, code, script, mjx-container").forEach(e => e.remove());
+    for (const e of article.querySelectorAll("pre, code, script, mjx-container"))
+      e.remove();
     return article.textContent;
 }"""
 
@@ -42,7 +43,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page on which any error, or any request that leaves the disk, fails the test."""
+    """A page on which an error, or a request that leaves the disk, fails the test."""
     context, faults = browser.new_context(offline=True), []
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(str(error)))
@@ -90,7 +91,8 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert (
         page.evaluate(
-            "(e => e.scrollWidth - e.clientWidth)(document.querySelector('.bd-article-container'))"
+            "(e => e.scrollWidth - e.clientWidth)"
+            "(document.querySelector('.bd-article-container'))"
         )
         <= 0
     )

@@ -175,7 +175,8 @@ def test_encodings(read, encoding, words):
 
 def test_nothing_happens_silently(read):
     found = read(
-        "Results\n,length,colour,Kind\n0,5.1,red,a\n1,?,Red ,a\n\n2,4.7,None,A\n3,5,red,\n4,6,,b\n"
+        "Results\n,length,colour,Kind\n0,5.1,red,a\n1,?,Red ,a\n"
+        "\n2,4.7,None,A\n3,5,red,\n4,6,,b\n"
     )
     assert found.lines == (3, 4, 6, 8)
     assert found.X.isna().sum().tolist() == [1, 1]

@@ -66,7 +66,8 @@ def print_once(page: Page, config: dict, body: str) -> dict[str, int]:
     source.write_text(
         f'<!doctype html><html lang="en" data-theme="light"><meta charset="utf-8">'
         f"<title>{escape(str(config.get('title') or ''))}</title>"
-        f'<link rel="stylesheet" href="html/_static/pygments.css"><style>{style}</style>'
+        f'<link rel="stylesheet" href="html/_static/pygments.css">'
+        f"<style>{style}</style>"
         '<script src="html/_static/mathjax/tex-chtml.js"></script>'
         f"<body>{title_page(config)}{body}</body></html>",
         encoding="utf-8",
@@ -74,7 +75,8 @@ def print_once(page: Page, config: dict, body: str) -> dict[str, int]:
     open_typeset(page, source)
     # Paper cannot scroll, so whatever is too wide shrinks.
     page.evaluate(
-        """for (const box of document.querySelectorAll("div.math mjx-container, .scrolls"))
+        """const wide = document.querySelectorAll("div.math mjx-container, .scrolls");
+           for (const box of wide)
              if (box.scrollWidth > box.clientWidth)
                box.style.fontSize = `${96 * box.clientWidth / box.scrollWidth}%`"""
     )

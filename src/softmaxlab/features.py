@@ -62,8 +62,8 @@ def fit_features(
     built_in = isinstance(basis, Powers | Polynomial | RadialBasis)
     if not (basis is None or built_in or callable(basis)) or isinstance(basis, type):
         raise ValueError(
-            "basis must be None, Powers(p), Polynomial(p), RadialBasis(n) or a function "
-            f"from an N × D array to an N × M array, not {basis!r}."
+            "basis must be None, Powers(p), Polynomial(p), RadialBasis(n) or a "
+            f"function from an N × D array to an N × M array, not {basis!r}."
         )
     size = basis.size(X.shape[1]) if built_in else X.shape[1]
     if isinstance(basis, RadialBasis):
@@ -87,7 +87,7 @@ def fit_features(
 
 
 def _scale(scaler: Any, X: Array) -> Array:
-    # The scalers' own transform would validate X again, and obey a global output format.
+    # The scalers' own transform would check X again, and obey a global output format.
     if isinstance(scaler, StandardScaler):
         X = (X - scaler.mean_) / scaler.scale_
     elif scaler is not None:

@@ -73,8 +73,8 @@ def check_gradient(
 ) -> GradientCheck:
     """Check a gradient of your own at the point W.
 
-    Choose a random point. At a kink, such as ``abs(w)`` at 0, there is no gradient to check,
-    and at a special point, such as all zeros, a wrong formula can be right by luck.
+    Choose a random point. At a kink, such as ``abs(w)`` at 0, there is no gradient.
+    At a special point, such as all zeros, a wrong formula can be right by luck.
 
     Parameters
     ----------

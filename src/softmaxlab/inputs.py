@@ -95,7 +95,8 @@ def number_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]
     if len(classes) < 2:
         raise ValueError(
             f"y holds only one class, {np.asarray(classes).tolist()[0]!r}, and a "
-            "classifier needs at least two. Check the label column and any weights of 0."
+            "classifier needs at least two. Check the label column and any weights of "
+            "0."
         )
     return np.asarray(classes, dtype=labels.dtype), codes
 
@@ -136,7 +137,8 @@ def weigh_classes(class_weight: Any, labels: NDArray[Any], counts: Array) -> Arr
         raise ValueError(f"class_weight names {spare}, but the classes are {names}.")
     factors = np.array([class_weight.get(label, 1.0) for label in names], dtype=float)
     _check_weights("class_weight", factors)
-    return counts * factors[codes]
+    weights: Array = counts * factors[codes]
+    return weights
 
 
 def _check_weights(name: str, weights: Array) -> None:

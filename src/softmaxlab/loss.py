@@ -90,7 +90,8 @@ def hessian(W: Array, X: Array) -> Array:
     blocks = [
         [(X.T * S[:, i] * ((i == j) - S[:, j])) @ X for j in classes] for i in classes
     ]
-    return np.block(blocks) / len(X)
+    H: Array = np.block(blocks)
+    return H / len(X)
 
 
 def hessian_product(S: Array, X: Array, V: Array) -> Array:

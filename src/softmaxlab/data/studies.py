@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -38,7 +37,7 @@ def _read_obesity(path: Path) -> pd.DataFrame:
 def _wine(colour: str, sha256: str) -> Study:
     return Study(
         PublishedFile("186/wine+quality.zip", f"winequality-{colour}.csv", sha256),
-        partial(pd.read_csv, sep=";"),
+        lambda path: pd.read_csv(path, sep=";"),
         "quality",
         "Cortez, P., Cerdeira, A., Almeida, F., Matos, T. and Reis, J. (2009). "
         "Modeling wine preferences by data mining from physicochemical properties. "

@@ -48,12 +48,8 @@ class Comparison:
         trials: Mapping[str, Sequence[Trial]],
         notes: tuple[str, ...],
     ) -> None:
-        self._X, self._y, self._models, self._trials = (
-            X.copy(),
-            y.copy(),
-            models,
-            trials,
-        )
+        self._X, self._y = X.copy(), y.copy()
+        self._models, self._trials = models, trials
         self._errors = {
             name: next((trial.error for trial in each if trial.error), "")
             for name, each in trials.items()
@@ -150,7 +146,8 @@ class Comparison:
 
         Here and below, the model is by default ``best_name``.
         """
-        return pd.concat(t.predictions for t in self._finished(name)).sort_index()
+        parts = [t.predictions for t in self._finished(name)]
+        return pd.concat([part for part in parts if part is not None]).sort_index()
 
     def probabilities(self, name: str | None = None) -> pd.DataFrame:
         """Return each row's held-out probabilities, with a column for each class."""

@@ -102,9 +102,9 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if len(wrong):
             row, column = wrong[0]
             raise ValueError(
-                f"Column {quote(self.numeric_[column])} must hold finite numbers, but row "
-                f"{row} (from 0) holds {quote(given.iloc[row, column])}. Correct it, "
-                "or leave it empty."
+                f"Column {quote(self.numeric_[column])} must hold finite numbers, but "
+                f"row {row} (from 0) holds {quote(given.iloc[row, column])}. Correct "
+                "it, or leave it empty."
             )
         return numbers.to_numpy()
 
@@ -116,8 +116,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             text[name] = text[name].replace({v: spellings.get(fold(v), v) for v in new})
             if unseen := [v for v in new if fold(v) not in spellings]:
                 warnings.warn(
-                    f"Column {quote(name)} holds {quotes(unseen)}, not seen in training. "
-                    "Those rows are predicted from their other columns.",
+                    f"Column {quote(name)} holds {quotes(unseen)}, not seen in "
+                    "training. Those rows are predicted from their other columns.",
                     UnseenCategoryWarning,
                     stacklevel=2,
                 )

@@ -61,7 +61,8 @@ def compare(
     --------
     >>> from softmaxlab import Powers, SoftmaxClassifier, load_dataset
     >>> rings = load_dataset("rings")
-    >>> models = {"linear": SoftmaxClassifier(), "squares": SoftmaxClassifier(Powers(2))}
+    >>> squares = SoftmaxClassifier(Powers(2))
+    >>> models = {"linear": SoftmaxClassifier(), "squares": squares}
     >>> result = compare(rings.X, rings.y, models, n_jobs=1)
     >>> result.table["accuracy"].idxmax(), result.best_name
     ('squares', 'squares')
@@ -135,8 +136,8 @@ def _fold_notes(
     sizes = zip(classes.tolist(), np.bincount(codes), strict=True)
     if rare := [f"{label!r} ({size})" for label, size in sizes if size < folds]:
         notes.append(
-            f"Some classes have fewer rows than the {folds} folds: {listing(rare)}. They "
-            "are missing from some folds, so their scores are rough."
+            f"Some classes have fewer rows than the {folds} folds: {listing(rare)}. "
+            "They are missing from some folds, so their scores are rough."
         )
     return notes
 
@@ -144,7 +145,8 @@ def _fold_notes(
 def _model_notes(name: str, trials: list[Trial]) -> list[str]:
     if errors := [trial.error for trial in trials if trial.error]:
         return [
-            f"Model {name!r} failed on {len(errors)} of {len(trials)} folds. {errors[0]}"
+            f"Model {name!r} failed on {len(errors)} of {len(trials)} folds. "
+            f"{errors[0]}"
         ]
     messages = [message for trial in trials for message in trial.warnings]
     return [

@@ -1,7 +1,7 @@
 """Keep the small result of a long experiment, keyed on its code and its settings.
 
 The variable SOFTMAXLAB_STUDY sets what happens to the tables: ``verify`` recomputes and
-compares each, ``rewrite`` recomputes and stores each, and ``fill`` stores those missing.
+compares each, ``rewrite`` recomputes and stores each, and ``fill`` adds those missing.
 """
 
 import dis
@@ -111,7 +111,8 @@ def _verify(fresh: pd.DataFrame, path: Path, tolerance: float, unsettled: str) -
     agree = (np.abs(new - old) <= allowed) | (np.isnan(new) & np.isnan(old))
     if not agree.all():
         gaps = [
-            f"row {row}, {numeric[column]}: stored {old[row, column]:g}, now {new[row, column]:g}"
+            f"row {row}, {numeric[column]}: stored {old[row, column]:g}, now "
+            f"{new[row, column]:g}"
             for row, column in np.argwhere(~agree)
         ]
         raise AssertionError(
@@ -141,9 +142,8 @@ def _describe(value: Any, seen: set[int]) -> str:
         source = "\n".join(
             line.rstrip() for line in inspect.getsource(function).splitlines()
         )
-        source = re.sub(
-            r"(?ms)\A@.*?^(?=def )", "", source
-        )  # its tolerance is no setting
+        # The decorator goes, because a tolerance is no setting of the experiment.
+        source = re.sub(r"(?ms)\A@.*?^(?=def )", "", source)
         return source + _describe(used, seen | {id(function)})
     if isinstance(value, ModuleType | type) or inspect.isroutine(value):
         return str(value.__name__)

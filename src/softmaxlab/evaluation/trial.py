@@ -86,7 +86,7 @@ def _fit_and_score(
 
 
 def _count_weights(model: Any) -> float:
-    """Count the weights that are not 0, and the biases; NaN if there are no such things."""
+    """Count the weights that are not 0, and the biases; NaN if the model has none."""
     if not hasattr(model, "coef_"):
         return np.nan
     return int(

@@ -68,9 +68,8 @@ class TunedSoftmax(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             [SoftmaxClassifier()] if self.candidates is None else self.candidates
         )
         strengths = sorted(set(self.strengths), reverse=True)
-        if not strengths or {isinstance(c, SoftmaxClassifier) for c in candidates} != {
-            True
-        }:
+        suitable = [isinstance(each, SoftmaxClassifier) for each in candidates]
+        if not (strengths and suitable and all(suitable)):
             raise ValueError(
                 "Give at least one strength, and a list of SoftmaxClassifier."
             )

@@ -42,7 +42,7 @@ def comparison_figure(table: pd.DataFrame, scores: pd.DataFrame) -> Figure:
 
 
 def draw_intervals(axes: Axes, table: pd.DataFrame, colours: list[str]) -> None:
-    """Draw each row's ``difference``, from ``low`` to ``high``, in percentage points."""
+    """Draw each row's ``difference``, from ``low`` to ``high``, in points."""
     rows = np.arange(len(table))
     axes.axvline(0, color=GREY, linewidth=1)
     axes.hlines(rows, 100 * table["low"], 100 * table["high"], colours, linewidth=2)

@@ -64,7 +64,7 @@ def descent_figure(surface: Surface, path: Array, losses: Array) -> Figure:
 def balls_figure(
     surface: Surface, optima: Mapping[Penalty, Array], loss: Callable[[Array], float]
 ) -> Figure:
-    """For each penalty: its optimum, the ball through it, and the contour it touches."""
+    """For each penalty: its optimum, the ball through it, the contour it touches."""
     figure, panels = new_figure(1, len(optima), size=(7.5, 3.7), sharey=True)
     angles = np.linspace(0, 2 * np.pi, 201)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])

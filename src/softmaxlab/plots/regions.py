@@ -73,7 +73,7 @@ def draw_regions(
 def regions_figure(
     panels: Mapping[str, tuple[Any, Dataset]], columns: int = 3
 ) -> Figure:
-    """One panel for each title: a fitted model, or a map to probabilities, on its data."""
+    """A panel per title: a fitted model, or a map to probabilities, on its data."""
     columns = min(columns, len(panels))
     rows = ceil(len(panels) / columns)
     size = (
@@ -130,7 +130,7 @@ def lift_figure(data: Dataset, model: Any) -> Figure:
 
 
 def views_figure(views: pd.DataFrame) -> Figure:
-    """A panel for each ``table``, with its points ``x`` and ``y`` and their ``code``."""
+    """A panel per ``table``, with its points ``x`` and ``y`` and their ``code``."""
     tables = views.groupby("table", sort=False)
     figure, grid = new_figure(ceil(len(tables) / 4), 4, size=(7.5, 4.2))
     for axes, (name, view) in zip(grid.flat, tables, strict=False):

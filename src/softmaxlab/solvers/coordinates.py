@@ -1,4 +1,4 @@
-"""Changes of variables that leave the optimum as it is, and spare the Hessian's digits."""
+"""Changes of variables that keep the optimum, and spare the Hessian's digits."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -51,7 +51,7 @@ def orthogonalised(outer: Coordinates) -> Coordinates:
     triangle = np.zeros((0, X.shape[1]))
     for first in range(0, len(X), _BLOCK_ROWS):
         block = X[first : first + _BLOCK_ROWS] / unit.T
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     _, sizes, directions = np.linalg.svd(
         triangle / np.sqrt(len(X)), full_matrices=False
     )

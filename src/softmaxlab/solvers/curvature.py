@@ -1,8 +1,9 @@
 """The loss's Hessian as a sum over pairs of classes, which is the fast way to form it.
 
-The pair (k, l) adds G = X′ᵀ diag(sₖsₗ) X′ / N to the blocks (k, k) and (l, l), and takes
-it from (k, l) and (l, k). Each row's share is positive semidefinite, so leaving out rows
-where sₖsₗ is negligible can slow Newton's method a little, but never mislead it.
+The pair (k, l) adds G = X′ᵀ diag(sₖsₗ) X′ / N to the blocks (k, k) and (l, l), and
+takes it from (k, l) and (l, k). Each row's share is positive semidefinite, so leaving
+out rows where sₖsₗ is negligible can slow Newton's method a little, but never mislead
+it.
 """
 
 from collections.abc import Iterator
@@ -43,7 +44,7 @@ def pair_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Array
     """Yield k, l and their G, for every pair of classes."""
     X, shared = objective.X, S * objective.shares
     pairs = combinations(range(S.shape[1]), 2)
-    if (S == S[0]).all():  # as at the start: one product then serves every pair
+    if (S[0] == S).all():  # as at the start: one product then serves every pair
         gram = weighted_gram(X, np.arange(len(X)), objective.shares[:, 0])
         yield from ((i, j, S[0, i] * S[0, j] * gram) for i, j in pairs)
         return
@@ -53,7 +54,7 @@ def pair_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Array
 
 
 def loss_hessian(objective: Objective, S: Array) -> Array:
-    """Return the Hessian of the loss, with the weights ordered as in ``W.T.ravel()``."""
+    """Return the Hessian of the loss, its weights ordered as in ``W.T.ravel()``."""
     n_columns, n_classes = objective.shape
     H = np.zeros((n_classes, n_columns, n_classes, n_columns))
     for i, j, gram in pair_grams(objective, S):

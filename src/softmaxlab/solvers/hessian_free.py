@@ -54,7 +54,7 @@ def hessian_free_step(
 def _preconditioner(
     objective: Objective, rows: NDArray[np.intp], curvature: Array
 ) -> Callable[[Array], Array]:
-    """Return a cheap stand-in for H⁻¹: that of the average class, or of its diagonal."""
+    """Return a cheap stand-in for H⁻¹: from the average class, or its diagonal."""
     X, ridge = objective.X, objective.ridge
     if X.shape[1] > _MOST_COLUMNS_TO_FACTORISE:
         diagonal = np.einsum("n,nm,nm->m", curvature, X, X)[:, None] + ridge

@@ -51,7 +51,8 @@ def _working_set(W: Array, loss_gradient: Array, strengths: Array) -> Mask:
     excess = np.where(kept, 0.0, np.abs(loss_gradient) - strengths)
     newcomers = min(max(int(kept.sum()) // 3, _FEWEST_NEWCOMERS), W.size)
     bar = np.partition(excess.ravel(), -newcomers)[-newcomers]
-    return kept | ((excess >= bar) & (excess > 0))
+    joining: Mask = (excess >= bar) & (excess > 0)
+    return kept | joining
 
 
 def _hessian_within(objective: Objective, S: Array, chosen: Mask) -> Array:
@@ -90,8 +91,8 @@ def sparsest_shift(W: Array) -> Array:
            [ 0., -2.,  1., -3.]])
     """
     ordered, middle = np.sort(W, axis=1), (W.shape[1] - 1) / 2
-    lower = W == ordered[:, [int(np.floor(middle))]]
-    upper = W == ordered[:, [int(np.ceil(middle))]]
+    lower = ordered[:, [int(np.floor(middle))]] == W
+    upper = ordered[:, [int(np.ceil(middle))]] == W
     zeros = np.maximum(
         lower * lower.sum(axis=1, keepdims=True),
         upper * upper.sum(axis=1, keepdims=True),

@@ -1,4 +1,4 @@
-"""The book's formulas as SymPy objects, and the machinery that checks and prints them."""
+"""The book's formulas as SymPy objects, and what checks and prints them."""
 
 from IPython.display import display
 

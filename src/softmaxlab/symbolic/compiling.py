@@ -11,7 +11,7 @@ from softmaxlab.symbolic.notation import LAST, ONE_HOT
 
 
 class Sample(dict[Expr, Any]):
-    """The given sizes, and a random value for any other symbol when it is first read."""
+    """The given sizes, and a random value for any other symbol when first read."""
 
     def __init__(self, sizes: Mapping[Expr, int], seed: int) -> None:
         super().__init__(sizes)
@@ -20,6 +20,7 @@ class Sample(dict[Expr, Any]):
     def __missing__(self, name: Expr) -> Any:
         # Seeded by name too, so that the order of reading does not matter.
         rng = np.random.default_rng([self.seed, *str(name).encode()])
+        value: Any
         if isinstance(name, IndexedBase):
             shape = [self.size(side) for side in name.shape]
             value = rng.normal(size=shape)

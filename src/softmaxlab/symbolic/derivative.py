@@ -80,7 +80,8 @@ def check_derivative(function: Expr, variable: Expr, claimed: Expr) -> Derivativ
     given = [_real_expression(each) for each in (function, variable, claimed)]
     if not isinstance(given[1], Symbol | Indexed):
         raise TypeError(
-            f"Differentiate by one symbol or one entry, such as z[i], not by {variable}."
+            "Differentiate by one symbol or one entry, such as z[i], not by "
+            f"{variable}."
         )
     definitions = {**row_loss.definitions, **mean_loss.definitions}
     true = unfold(partial(given[0], given[1]), definitions)

@@ -25,8 +25,8 @@ def shape(formula: Expr) -> Shape:
     if not formula.has(whole):
         return S.One, S.One
     if isinstance(formula, whole):
-        rows, columns, *_ = (*formula.args[0].shape, S.One)
-        return rows, columns
+        sides = [*formula.args[0].shape, S.One]
+        return sides[0], sides[1]
     shapes = [shape(part) for part in formula.args]
     if isinstance(formula, transpose):
         return shapes[0][1], shapes[0][0]

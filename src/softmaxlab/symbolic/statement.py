@@ -165,7 +165,7 @@ def _same_shape(first: Expr, second: Expr) -> None:
 
 
 def _lowered(formula: Expr) -> Expr:
-    """Return a matrix formula's entry, at the first spare index of each side's range."""
+    """Return a matrix formula's entry, at the first spare index of each side."""
     if not formula.has(whole):
         return formula
     indices: list[Expr] = []

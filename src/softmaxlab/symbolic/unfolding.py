@@ -18,11 +18,11 @@ def head(term: Basic) -> Basic:
 
 
 def open_sum(total: Sum) -> tuple[Expr, Dummy, Expr, Expr]:
-    """Return the outermost sum's term, with an index never used before, and its range."""
+    """Return the outermost sum's term, with a fresh index, and its range."""
     *inner, (index, first, last) = total.limits
     term = Sum(total.function, *inner) if inner else total.function
     fresh = Dummy("h", integer=True)
-    # Unlike xreplace, subs leaves alone an inner sum that has an index of the same name.
+    # Unlike xreplace, subs leaves alone an inner sum whose index has the same name.
     rebound = any(index in each.variables for each in term.atoms(Sum))
     return (
         term.subs(index, fresh) if rebound else term.xreplace({index: fresh}),

@@ -44,8 +44,8 @@ class Typist:
         if 2 * given.isin(words).sum() > len(given):
             if len(words) < len(distinct):
                 self.notes.append(
-                    f"Column {_name(cells)} has more words than numbers, so all its values "
-                    "are categories."
+                    f"Column {_name(cells)} has more words than numbers, so all its "
+                    "values are categories."
                 )
             return self.categories(cells)
         return self.numbers(self.without_gaps(cells, GAPS_AMONG_NUMBERS)).reindex(
@@ -81,9 +81,9 @@ class Typist:
         if words > max(1, len(given) // 50) or 4 * words > len(given):
             if many:
                 raise ValueError(
-                    f"The target {_name(given)} has {len(distinct):,} different values in "
-                    f"{len(given):,} rows, so it is no set of classes. Name the label "
-                    "column with target=, or pass it as categorical= to insist."
+                    f"The target {_name(given)} has {len(distinct):,} different values "
+                    f"in {len(given):,} rows, so it is no set of classes. Name the "
+                    "label column with target=, or pass it as categorical= to insist."
                 )
             return self.categories(given)
         values = self.numbers(given)
@@ -91,9 +91,10 @@ class Typist:
         levels = values.nunique()
         if (many or levels > 100) if whole else levels > min(10, len(given) / 3):
             raise ValueError(
-                f"The target {_name(given)} is a continuous measurement, with {levels:,} "
-                "different values, and a classifier needs classes. Name the label column "
-                "with target=, cut this one into ranges, or pass it as categorical=."
+                f"The target {_name(given)} is a continuous measurement, with "
+                f"{levels:,} different values, and a classifier needs classes. Name "
+                "the label column with target=, cut this one into ranges, or pass it "
+                "as categorical=."
             )
         if whole and not any(re.fullmatch(r"0\d+", cell) for cell in distinct):
             return values.astype(int)
@@ -117,13 +118,14 @@ class Typist:
             )
             raise ValueError(
                 f"On line {strays.index[0]}, column {_name(given)} holds "
-                f"{quote(strays.iloc[0])} among numbers{others}. Correct the cell, or pass "
-                "it as missing=, or pass the column as categorical=."
+                f"{quote(strays.iloc[0])} among numbers{others}. Correct the cell, or "
+                "pass it as missing=, or pass the column as categorical=."
             )
         text = "".join(distinct)
         if len(units := [unit for unit in UNITS if unit in text]) > 1:
             raise ValueError(
-                f"Column {_name(given)} mixes the units {quotes(units)}. Convert it to one."
+                f"Column {_name(given)} mixes the units {quotes(units)}. Convert it to "
+                "one."
             )
         if units:
             self.notes.append(
@@ -140,9 +142,9 @@ class Typist:
         found = [c for c in cells.unique() if len(c) <= longest and fold(c) in gaps]
         if any(found) and not quietly:
             self.notes.append(
-                f"Took {quotes(filter(None, found))} in column {_name(cells)} as missing "
-                f"({on_lines(cells.index[cells.isin(found) & cells.ne('')])}); missing= "
-                "overrides this."
+                f"Took {quotes(filter(None, found))} in column {_name(cells)} as "
+                f"missing ({on_lines(cells.index[cells.isin(found) & cells.ne('')])}); "
+                "missing= overrides this."
             )
         return cells[~cells.isin(found)]
 
@@ -152,9 +154,10 @@ class Typist:
             doubtful = [cell for cell in distinct if "," in cell and is_number(cell)]
             if doubtful:
                 raise ValueError(
-                    f"On line {given.eq(doubtful[0]).idxmax()}, column {_name(given)} holds "
-                    f"{quote(doubtful[0])}, which is ambiguous: the comma may mark thousands "
-                    "or decimals. Pass decimal='.' for thousands, or decimal=',' for decimals."
+                    f"On line {given.eq(doubtful[0]).idxmax()}, column {_name(given)} "
+                    f"holds {quote(doubtful[0])}, which is ambiguous: the comma may "
+                    "mark thousands or decimals. Pass decimal='.' for thousands, or "
+                    "decimal=',' for decimals."
                 )
             if any("." in cell for cell in distinct):
                 self.notes.append(

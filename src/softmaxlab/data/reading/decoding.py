@@ -33,8 +33,8 @@ _LEGACY = {"cp1252": "Windows-1252", "gb18030": "GBK"}
 def wrong_kind(kind: str) -> ValueError:
     """Return the error for a file that holds no table that can be read."""
     return ValueError(
-        f"The file is {kind}, not a table that read_table knows. Save the table as CSV, "
-        "TSV, xlsx or ARFF."
+        f"The file is {kind}, not a table that read_table knows. Save the table as "
+        "CSV, TSV, xlsx or ARFF."
     )
 
 
@@ -48,8 +48,8 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
         text = content.decode(encoding).lstrip("\ufeff").rstrip("\x1a")
     except (UnicodeError, LookupError) as error:
         raise ValueError(
-            f"The file cannot be read as {encoding} ({error}). Pass the right encoding=, "
-            "or save it as UTF-8."
+            f"The file cannot be read as {encoding} ({error}). Pass the right "
+            "encoding=, or save it as UTF-8."
         ) from None
     if re.search(r"[\x00-\x08]", text):
         raise wrong_kind("binary")

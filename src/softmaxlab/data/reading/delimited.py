@@ -107,7 +107,7 @@ def _rows(
 
 
 def _best_separator(lines: list[str]) -> tuple[float, str]:
-    """Score each separator by how even its rows are, and by how many cells are numbers."""
+    """Score each separator by how even its rows are, and by its share of numbers."""
     sample = list(islice(filter(str.strip, lines), 100))
     best = 0.0, ";"  # with one column, a comma can only be part of a number
     for separator in _SEPARATORS:

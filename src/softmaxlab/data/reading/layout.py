@@ -30,13 +30,17 @@ def make_grid(
     if title:
         notes.append(
             f"Skipped {on_lines(row.line for row in title)} as a title "
-            f"({quote(' '.join(title[0].cells).strip())}); header= names the header's line."
+            f"({quote(' '.join(title[0].cells).strip())}); header= names the header's "
+            "line."
         )
     width = _width(body)
     names = rows[start].cells if has_header else [""] * width
-    if len(names) == width - 1 and len({row.cells[0] for row in body}) == len(body) > 1:
-        if any(row.cells[-1] for row in body):  # R writes no name above its row names
-            names = ["", *names]
+    if (
+        len(names) == width - 1
+        and len({row.cells[0] for row in body}) == len(body) > 1
+        and any(row.cells[-1] for row in body)
+    ):
+        names = ["", *names]  # R writes no name above its row names
     _refuse_ragged([Row(rows[start].line, names), *body], width)
     names = (names + [""] * width)[:width]
     padded = (
@@ -68,8 +72,8 @@ def _start(rows: list[Row], header: int | bool | None) -> tuple[int, bool]:
         lines = [row.line for row in rows]
         if header not in lines:
             raise ValueError(
-                f"header={header!r} is not a line with text on it. Count lines from 1, or "
-                "pass header=False if there is no header."
+                f"header={header!r} is not a line with text on it. Count lines from 1, "
+                "or pass header=False if there is no header."
             )
         return lines.index(header), True
     sample = rows[-200:]
@@ -110,9 +114,11 @@ def _start(rows: list[Row], header: int | bool | None) -> tuple[int, bool]:
             at
             for at in range(first_data + 1)
             if at in wide
-            or len(top[at].cells) == width
-            and not words(top[at])
-            and not top[at].cells[0]
+            or (
+                len(top[at].cells) == width
+                and not words(top[at])
+                and not top[at].cells[0]
+            )
         )
         guess = _counts_columns(rows[start], numeric, rows[start + 1 :])
     else:
@@ -164,8 +170,8 @@ def _refuse_ragged(rows: list[Row], width: int) -> None:
         raise ValueError(
             f"The rows are ragged: line {ragged[0].line} has "
             f"{count(len(ragged[0].cells), 'cell')}, where most have {width}. Mend "
-            f"{on_lines(row.line for row in ragged)}: put a cell that holds the separator "
-            "in quotes, or pass separator= or header=."
+            f"{on_lines(row.line for row in ragged)}: put a cell that holds the "
+            "separator in quotes, or pass separator= or header=."
         )
 
 

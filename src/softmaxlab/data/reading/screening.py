@@ -10,7 +10,8 @@ from softmaxlab.data.reading.numbers import is_number
 from softmaxlab.wording import fold
 
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[\s_.-])?(id|uuid|guid)|id[\s_.-].*|index|idx|row|no\.?|nr\.?|#|unnamed: \d+"
+    r"(?i:(.*[\s_.-])?(id|uuid|guid)|id[\s_.-].*|index|idx|row"
+    r"|no\.?|nr\.?|#|unnamed: \d+"
     r"|(row|serial|sample|case|record|student)[\s_.-]?(no\.?|number|id))"
     r"|.*[a-z](Id|ID)|.*(序号|编号|学号)"
 )
@@ -18,7 +19,8 @@ _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s*([ap]m|z|[-+]\d\d:?\d\d)?"
 _DATE = re.compile(
     r"(\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}日?|\d{1,2}[-/.]\d{1,2}[-/.](\d{4}|\d\d)"
-    rf"|\d{{1,2}}[- ]{_MONTH}[- ,]+\d{{2,4}}|{_MONTH} \d{{1,2}},? \d{{4}})([ t]{_TIME})?|{_TIME}",
+    rf"|\d{{1,2}}[- ]{_MONTH}[- ,]+\d{{2,4}}|{_MONTH} \d{{1,2}},? \d{{4}})"
+    rf"([ t]{_TIME})?|{_TIME}",
     re.IGNORECASE,
 )
 _ENOUGH_ROWS = 20  # with fewer, a real feature can count up or never repeat by chance

@@ -129,7 +129,8 @@ def read_table(
     }
     if not features:
         raise ValueError(
-            f"No feature is left among the columns {quotes(grid.columns)}. If the file has "
+            f"No feature is left among the columns {quotes(grid.columns)}. If the file "
+            "has "
             "more columns than that, pass separator=. " + " ".join(notes)
         )
     return Dataset(
@@ -146,8 +147,8 @@ def _content(path: Path) -> bytes:
     if not path.is_file():
         near = [each.name for each in path.parent.glob("*") if each.is_file()]
         raise FileNotFoundError(
-            f"There is no file at {path.absolute()}.{suggestion(path.name, near)} Give the "
-            "path of a CSV, TSV, xlsx or ARFF file."
+            f"There is no file at {path.absolute()}.{suggestion(path.name, near)} Give "
+            "the path of a CSV, TSV, xlsx or ARFF file."
         )
     require_within(path.stat().st_size, MOST_BYTES, "bytes")
     return path.read_bytes()

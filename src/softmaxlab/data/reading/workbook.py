@@ -52,7 +52,8 @@ def split_workbook(
                 return _chosen_rows(book.worksheets, sheet, notes)
     except _DAMAGE as error:
         raise ValueError(
-            f"The workbook is damaged ({error}). Open it in a spreadsheet and save it again."
+            f"The workbook is damaged ({error}). Open it in a spreadsheet and save it "
+            "again."
         ) from None
 
 
@@ -63,8 +64,8 @@ def _chosen_rows(
     if wanted is not None:
         if wanted not in names and wanted not in range(len(names)):
             raise ValueError(
-                f"There is no sheet {wanted!r}.{suggestion(str(wanted), names)} The sheets "
-                f"are {quotes(names)}."
+                f"There is no sheet {wanted!r}.{suggestion(str(wanted), names)} The "
+                f"sheets are {quotes(names)}."
             )
         return _rows(sheets[names.index(wanted) if isinstance(wanted, str) else wanted])
     fallback: tuple[str, list[Row]] = names[0], []
