@@ -147,7 +147,8 @@ class Comparison:
         Here and below, the model is by default ``best_name``.
         """
         parts = [t.predictions for t in self._finished(name)]
-        return pd.concat([part for part in parts if part is not None]).sort_index()
+        labels: pd.Series[Any] = pd.concat([part for part in parts if part is not None])
+        return labels.sort_index()
 
     def probabilities(self, name: str | None = None) -> pd.DataFrame:
         """Return each row's held-out probabilities, with a column for each class."""
