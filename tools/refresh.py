@@ -1,6 +1,7 @@
 """Execute notebooks and store their outputs: `python -m tools.refresh [NOTEBOOK…]`."""
 
 import argparse
+import base64
 import os
 import sys
 import time
@@ -12,6 +13,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 CHAPTERS = Path(__file__).resolve().parent.parent / "chapters"
+README_FIGURE = CHAPTERS.parent / "docs" / "findings.png"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -58,6 +60,12 @@ def execute(path: Path) -> NotebookNode:
     return notebook
 
 
+def first_figure(notebook: NotebookNode) -> bytes:
+    outputs = (out for cell in notebook.cells for out in cell.get("outputs", []))
+    shown = (out.get("data", {}).get("image/png") for out in outputs)
+    return base64.b64decode(next(filter(None, shown)))
+
+
 def uses_stored_results(path: Path) -> bool:
     cells = nbformat.read(path, as_version=4).cells
     return any(c.cell_type == "code" and "@stored(" in c.source for c in cells)
@@ -92,6 +100,8 @@ def main() -> int:
         if not arguments.study:
             normalise(notebook)
             nbformat.write(notebook, path)
+            if path.stem == "00-abstract":
+                README_FIGURE.write_bytes(first_figure(notebook))
         print(f"{path.name}: {time.perf_counter() - started:.0f} s", flush=True)
     print(f"{len(paths) - failed} of {len(paths)} notebooks ran to the end")
     return 1 if failed else 0
