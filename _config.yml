@@ -39,6 +39,7 @@ sphinx:
     html_css_files: [book.css]
     html_js_files: [book.js]
     html_show_copyright: false
+    html_show_search_summary: false # a page opened from disk may not fetch another
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true

@@ -62,7 +62,8 @@ def visit(page, name):
 
 
 def serious_faults(page):
-    found = Axe().run(page).response["violations"]
+    # Preloading would have axe itself request the style sheets, which file: forbids.
+    found = Axe().run(page, options={"preload": False}).response["violations"]
     return [
         (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
         for fault in found

@@ -68,11 +68,14 @@ def print_once(page: Page, config: dict, body: str) -> dict[str, int]:
         f"<title>{escape(str(config.get('title') or ''))}</title>"
         f'<link rel="stylesheet" href="html/_static/pygments.css">'
         f"<style>{style}</style>"
+        '<script>MathJax = {options: {processHtmlClass: "math"}}</script>'
         '<script src="html/_static/mathjax/tex-chtml.js"></script>'
         f"<body>{title_page(config)}{body}</body></html>",
         encoding="utf-8",
     )
     open_typeset(page, source)
+    if raw := page.locator(".math:not(:has(mjx-container))").count():
+        sys.exit(f"{raw} formulas were not typeset. Run `make book`, and try again.")
     # Paper cannot scroll, so whatever is too wide shrinks.
     page.evaluate(
         """const wide = document.querySelectorAll("div.math mjx-container, .scrolls");
