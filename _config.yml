@@ -49,3 +49,4 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_ivar: true
+    strip_signature_backslash: true # keeps the last character of coef_

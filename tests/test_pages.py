@@ -62,6 +62,8 @@ def visit(page, name):
 
 
 def serious_faults(page):
+    # Contrast is judged on the final colours, not halfway through a fade.
+    page.evaluate("document.getAnimations().forEach(fade => fade.finish())")
     # Preloading would have axe itself request the style sheets, which file: forbids.
     found = Axe().run(page, options={"preload": False}).response["violations"]
     return [
@@ -88,7 +90,7 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_timeout(400)  # the theme's colours fade
+    assert serious_faults(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert (
         page.evaluate(
@@ -97,7 +99,6 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
         )
         <= 0
     )
-    assert serious_faults(page) == []
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -117,13 +117,15 @@ def quadratic_model() -> Meanings:
 @statement()
 def newton_equation() -> Meanings:
     """Newton's step, as the solution of a linear system."""
-    return {whole(g): -whole(H) * whole(newton)}
+    return {whole(H) * whole(newton): -whole(g)}
 
 
-@statement(using=[quadratic_model, newton_equation])
+@statement(using=[quadratic_model])
 def _at_newtons_step() -> Meanings:
     """Any symmetric semidefinite H is AᵀA; and the same model, at Δ*."""
+    ((product, downhill),) = newton_equation.content.items()
     return {
+        (-downhill).doit(): -product,  # Newton's equation, read as a formula for g
         whole(H): transpose(whole(_root)) * whole(_root),
         best_model: quadratic_model.content[model].xreplace(
             {whole(step): whole(newton)}

@@ -112,7 +112,7 @@ def batch_variance() -> Steps:
             1 / B**2 * total(expectation((slopes[drawn[r]] - g) ** 2), r),
             "independent draws",
         ),
-        (1 / B * (1 / N) * total((slopes[n] - g) ** 2, n), "$B$ equal terms"),
+        (1 / (B * N) * total((slopes[n] - g) ** 2, n), "$B$ equal terms"),
     ]
 
 
