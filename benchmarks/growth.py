@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.preprocessing import minmax_scale
 from threadpoolctl import threadpool_limits
 
+from benchmarks import print_heading
 from softmaxlab import SGD, Powers, SoftmaxClassifier, compare, load_dataset, read_table
 from softmaxlab.data.download import locate
 from softmaxlab.data.studies import STUDIES
@@ -44,10 +45,7 @@ def plain_loop(X, y):
 
 
 def sgd():
-    print(
-        "\n| SGD, 2,000 steps of 500 | library | plain loop | ratio "
-        "|\n|---|---|---|---|"
-    )
+    print_heading("SGD, 2,000 steps of 500", "library", "plain loop", "ratio")
     for name, degree in [
         ("obesity", 1),
         ("wine-white", 3),
@@ -76,7 +74,7 @@ def noisy_beans(n_rows):
 
 
 def long_tables():
-    print("\n| rows × 48 | time | steps | peak memory / matrix |\n|---|---|---|---|")
+    print_heading("rows × 48", "time", "steps", "peak memory / matrix")
     for n_rows in (10**4, 10**5, 10**6):
         model = SoftmaxClassifier(Powers(3))
         fit = partial(model.fit, *noisy_beans(n_rows))
@@ -88,10 +86,7 @@ def long_tables():
 
 
 def reading():
-    print(
-        "\n| file of 17 columns | read_table | peak memory | pandas alone "
-        "|\n|---|---|---|---|"
-    )
+    print_heading("file of 17 columns", "read_table", "peak memory", "pandas alone")
     kinds = {"csv": ("to_csv", pd.read_csv), "xlsx": ("to_excel", pd.read_excel)}
     with tempfile.TemporaryDirectory() as folder:
         for kind, (write, peer) in kinds.items():
@@ -110,7 +105,7 @@ def reading():
 
 
 def comparing():
-    print("\n| compare, with its defaults | time |\n|---|---|")
+    print_heading("compare, with its defaults", "time")
     for name in ("obesity", "dry-bean"):
         table = read_table(locate(STUDIES[name].file))
         print(

@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
+from benchmarks import print_heading
 from softmaxlab import L1, L2, Newton, Powers, SoftmaxClassifier, load_dataset
 
 GAP, LIMIT = 1e-6, 60.0
@@ -118,10 +119,8 @@ def time_to_optimum(fit, tolerances, problem, optimum, limit):
 
 
 def race(kind):
-    print(
-        f"\n{PENALTIES[kind]}\n\n| case | Newton | fastest peer | ratio "
-        "|\n|---|---|---|---|"
-    )
+    print(f"\n{PENALTIES[kind]}")
+    print_heading("case", "Newton", "fastest peer", "ratio")
     ratios, bound = [], ""
     for name, degree in CASES:
         data = load_dataset(name)

@@ -57,9 +57,7 @@ def read_labels(y: Any, n_rows: int) -> NDArray[Any]:
     if isinstance(y, list | tuple) and len({isinstance(v, str) for v in y}) > 1:
         y = np.array(y, dtype=object)  # NumPy would turn the numbers into text
     if isinstance(y, pd.Series) and not y.hasnans:
-        y = (
-            y.astype(object).infer_objects().to_numpy()
-        )  # nullable types keep their kind
+        y = y.astype(object).infer_objects().to_numpy()  # nullables keep their kind
     labels: NDArray[Any] = column_or_1d(y, warn=True)
     if len(labels) != n_rows:
         raise ValueError(

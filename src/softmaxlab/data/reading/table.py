@@ -130,8 +130,7 @@ def read_table(
     if not features:
         raise ValueError(
             f"No feature is left among the columns {quotes(grid.columns)}. If the file "
-            "has "
-            "more columns than that, pass separator=. " + " ".join(notes)
+            "has more columns than that, pass separator=. " + " ".join(notes)
         )
     return Dataset(
         pd.DataFrame(features).reset_index(drop=True),

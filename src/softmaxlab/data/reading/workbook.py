@@ -42,9 +42,8 @@ def split_workbook(
             unpacked = sum(member.file_size for member in archive.infolist())
         require_within(unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", module="openpyxl"
-            )  # styles it cannot keep
+            # It warns of styles that it cannot keep, and only the values matter.
+            warnings.filterwarnings("ignore", module="openpyxl")
             book = openpyxl.load_workbook(
                 io.BytesIO(content), read_only=True, data_only=True
             )
