@@ -56,10 +56,10 @@ def sgd():
         X, y = Powers(degree)(minmax_scale(data.X)), pd.factorize(data.y)[0]
         X = np.ascontiguousarray(X)
         model = SoftmaxClassifier(None, None, SGD(1.5, 500, 2000), scaling=None)
-        ours, plain = (
-            seconds(partial(model.fit, X, y), 7),
-            seconds(partial(plain_loop, X, y), 7),
-        )
+        tasks = partial(model.fit, X, y), partial(plain_loop, X, y)
+        # In turns, so that a busy spell of the machine falls on both.
+        turns = [[seconds(task, 1) for task in tasks] for _ in range(15)]
+        ours, plain = np.min(turns, axis=0)
         print(
             f"| {name}, degree {degree} | {ours:.2f} s | {plain:.2f} s | "
             f"{plain / ours:.2f}× |"

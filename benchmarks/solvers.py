@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import log_softmax
 from scipy.stats import gmean
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from benchmarks import print_heading
@@ -124,7 +124,8 @@ def race(kind):
     ratios, bound = [], ""
     for name, degree in CASES:
         data = load_dataset(name)
-        X = np.ascontiguousarray(scale(Powers(degree)(data.X.to_numpy())))
+        X = StandardScaler().fit_transform(Powers(degree)(data.X.to_numpy()))
+        X = np.ascontiguousarray(X)
         problem = X, np.unique(data.y, return_inverse=True)[1], PENALTIES[kind]
         optimum = measure(fit_ours, problem, 1e-13, 0, LIMIT)[1]
         ours = time_to_optimum(fit_ours, decades(2, 10), problem, optimum, LIMIT)

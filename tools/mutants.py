@@ -26,7 +26,7 @@ GRADIENT = "symbolic/statements/gradient.py"
 FAULTS = [
     Fault("y − s for s − y", "loss.py", "softmax(Z) - Y", "Y - softmax(Z)"),
     Fault("a lost 1/N", "loss.py", "1 / len(X) if", "1 if"),
-    Fault("a loss with no minus", "loss.py", "loss = -(share", "loss = (share"),
+    Fault("a loss with no minus", "loss.py", "loss = -(share", "loss = (share", MATHS),
     Fault("a Hessian with no δ", "loss.py", "((i == j) - S", "(1 - S"),
     Fault("a Jacobian's sign", "softmax.py", "- np.outer", "+ np.outer"),
     Fault(

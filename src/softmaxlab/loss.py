@@ -67,8 +67,7 @@ def loss_and_gradient(
     (1.0986, array([ 0.333, -0.667,  0.333]))
     """
     share = 1 / len(X) if weights is None else weights[:, None]
-    # Stored column by column, sums over a few classes are several times faster.
-    Z, Y = np.asfortranarray(linear_scores(X, W)), np.asfortranarray(Y)
+    Z = (W.T @ X.T).T  # X′W′, stored class by class: sums over classes are then fast
     log_S = log_softmax(Z)
     loss = -(share * Y * log_S).sum()
     return float(loss), X.T @ (share * (np.exp(log_S) - Y))

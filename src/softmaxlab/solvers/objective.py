@@ -88,6 +88,11 @@ class Objective:
         squares: Array = np.einsum("nm,nm->m", self.X, self.X) / len(self.X)
         return squares[:, None]
 
+    @cached_property
+    def _labels_by_class(self) -> Array:
+        # Unless Yᵀ is stored row by row, drawing a batch would copy all of it.
+        return np.ascontiguousarray(self.Y.T)
+
     @property
     def floor(self) -> float:
         """The J below which a fall counts as absolute: with no penalty J may near 0."""
@@ -117,7 +122,7 @@ class Objective:
         """Return the loss alone and its gradient, or their estimates from some rows."""
         if rows is None:
             return loss_and_gradient(W, self.X, self.Y, self.weights)
-        X, Y = self.X.take(rows, axis=0), self.Y.take(rows, axis=0)
+        X, Y = self.X.take(rows, axis=0), self._labels_by_class.take(rows, axis=1).T
         if self.weights is None:
             return loss_and_gradient(W, X, Y)
         # Dividing by the batch's own total weight would bias the estimate.
