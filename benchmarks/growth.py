@@ -12,7 +12,17 @@ from sklearn.preprocessing import minmax_scale
 from threadpoolctl import threadpool_limits
 
 from benchmarks import print_heading
-from softmaxlab import SGD, Powers, SoftmaxClassifier, compare, load_dataset, read_table
+from softmaxlab import (
+    L1,
+    L2,
+    SGD,
+    Polynomial,
+    Powers,
+    SoftmaxClassifier,
+    compare,
+    load_dataset,
+    read_table,
+)
 from softmaxlab.data.download import locate
 from softmaxlab.data.studies import STUDIES
 
@@ -85,6 +95,14 @@ def long_tables():
         )
 
 
+def wide_table():
+    print_heading("digits, Polynomial(2)", "time")
+    digits = load_dataset("digits")
+    for penalty in (L2(1e-4), L1(1e-3)):
+        fit = partial(SoftmaxClassifier(Polynomial(2), penalty).fit, digits.X, digits.y)
+        print(f"| {penalty} | {seconds(fit):.1f} s |", flush=True)
+
+
 def reading():
     print_heading("file of 17 columns", "read_table", "peak memory", "pandas alone")
     kinds = {"csv": ("to_csv", pd.read_csv), "xlsx": ("to_excel", pd.read_excel)}
@@ -118,5 +136,6 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         sgd()
         long_tables()
+        wide_table()
         reading()
     comparing()

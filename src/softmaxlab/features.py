@@ -13,7 +13,7 @@ from softmaxlab.settings import require_choice
 
 MEMORY_LIMIT = 2 * 10**9  # bytes, for the matrix that a basis makes
 _LARGEST_FEATURE = 1e100  # the Hessian sums squares, and those must not overflow
-_BLOCK_ENTRIES = 1_000_000
+_BLOCK_ENTRIES = 200_000
 
 
 @dataclass(frozen=True, eq=False)

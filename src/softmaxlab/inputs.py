@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d, validate_data
 
 from softmaxlab.arrays import Array
+from softmaxlab.wording import count
 
 
 def read_features(model: Any, X: Any, *, reset: bool) -> Array:
@@ -68,7 +69,7 @@ def read_labels(y: Any, n_rows: int) -> NDArray[Any]:
     )
     if missing.any():
         raise ValueError(
-            f"y contains NaN or infinity: {missing.sum()} labels are missing, first at "
+            f"y contains NaN or infinity in {count(missing.sum(), 'row')}, first at "
             f"row {missing.argmax()} (from 0). Drop those rows, or label them."
         )
     if labels.dtype == object and pd.api.types.infer_dtype(labels) != "string":

@@ -15,6 +15,7 @@ from softmaxlab.data.reading.numbers import (
     bare,
     evident_mark,
     is_number,
+    plain_floats,
     to_float,
 )
 from softmaxlab.wording import fold, listing, on_lines, quote, quotes
@@ -38,6 +39,10 @@ class Typist:
 
     def feature(self, cells: Column) -> Column:
         """Return numbers if most cells are numbers, and categories otherwise."""
+        if self.missing is None and (self.decimal or self.usual_decimal) == ".":
+            values = plain_floats(cells.tolist())  # the usual case, and far quicker
+            if values is not None:
+                return pd.Series(values, cells.index, name=cells.name)
         given = self.without_gaps(cells, GAPS_AMONG_NUMBERS, quietly=True)
         distinct = given.unique()
         words = [cell for cell in distinct if not is_number(cell)]

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
+from softmaxlab.arrays import Array
+
 _SPACES = " '’\u00a0\u202f\u2009"
 UNITS = "%$€£¥￥"
 
@@ -36,6 +40,17 @@ def is_number(cell: str) -> bool:
 def to_float(cell: str, decimal: str) -> float:
     """Return the value of a number in the given style."""
     return float(bare(cell).translate(_TO_PYTHON[decimal]))
+
+
+def plain_floats(cells: list[str]) -> Array | None:
+    """Return the values, if every cell is empty or a finite number such as -1.5e3."""
+    if re.search(r"[^-+.\deE]", "".join(cells), re.ASCII):
+        return None
+    try:
+        values = np.array([cell or "nan" for cell in cells], dtype=float)
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() else values
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
