@@ -129,7 +129,7 @@ def test_a_constant_column_gets_no_weight():
         ({}, X, ["a"] * 150, "only one class"),
         ({}, X, np.linspace(0, 1, 150), "continuous"),
         ({}, X, y[:100], "150 rows but y has 100"),
-        ({}, X, y.mask(y.index == 7), "missing, first at row 7"),
+        ({}, X, y.mask(y.index == 7), "in 1 row, first at row 7"),
         ({}, X, ["a", 1] * 75, "mixes text"),
         ({"basis": lambda X: X[:, 0]}, X, y, "one row for each row"),
         ({"basis": lambda X: X[:2]}, X, y, "one row for each row"),
