@@ -1,6 +1,7 @@
 """One small table, saved in the many ways that people save it."""
 
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -285,3 +286,20 @@ def test_a_missing_file_gets_a_suggestion(tmp_path):
     (tmp_path / "beans.csv").touch()
     with pytest.raises(FileNotFoundError, match=r"Did you mean 'beans\.csv'"):
         read_table(tmp_path / "bean.csv")
+
+
+def test_a_formula_gives_its_saved_result_and_otherwise_its_text(tmp_path):
+    bare, saved = tmp_path / "bare.xlsx", tmp_path / "saved.xlsx"
+    pd.DataFrame({"size": [1.5, 2.5], "kind": ["=1+1", "b"]}).to_excel(
+        bare, index=False
+    )
+    table = read_table(bare)
+    assert table.y.tolist() == ["=1+1", "b"]
+    assert "no saved results" in table.notes[0]
+
+    with zipfile.ZipFile(bare) as old, zipfile.ZipFile(saved, "w") as new:
+        for name in old.namelist():
+            xml = re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>2</v>", old.read(name))
+            new.writestr(name, xml)
+    table = read_table(saved, categorical="kind")
+    assert (table.y.tolist(), table.notes) == (["2", "b"], ())

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import warnings
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,8 @@ def save_predictions(
     result = pd.DataFrame({"line": lines, "prediction": model.predict(table.X)})
     if hasattr(model, "predict_proba"):
         names = [f"P({label})" for label in model.classes_]
-        result[names] = model.predict_proba(table.X).round(6)
+        with warnings.catch_warnings(action="ignore"):  # predict gave the same ones
+            result[names] = model.predict_proba(table.X).round(6)
     safe = result.assign(prediction=result["prediction"].map(_defused))
     # The mark tells Excel that this is UTF-8; the quotes hold in any locale.
     safe.to_csv(path, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_NONNUMERIC)

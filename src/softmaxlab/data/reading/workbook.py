@@ -29,6 +29,10 @@ _DAMAGE = (
     OSError,
     TypeError,
 )
+# A formula whose result is empty text has the attribute t="str", and does not match.
+_BARE_FORMULA = re.compile(
+    rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def split_workbook(
@@ -40,12 +44,18 @@ def split_workbook(
             if "xl/workbook.xml" not in archive.namelist():
                 raise wrong_kind("a zip archive or another program's document")
             unpacked = sum(member.file_size for member in archive.infolist())
-        require_within(unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
+            require_within(unpacked, MOST_UNPACKED_BYTES, "bytes once unpacked")
+            calculated = _is_calculated(archive)
+        if not calculated:
+            notes.append(
+                "The workbook's formulas have no saved results, so they are read as "
+                "text. To calculate them, open it in a spreadsheet and save it."
+            )
         with warnings.catch_warnings():
             # It warns of styles that it cannot keep, and only the values matter.
             warnings.filterwarnings("ignore", module="openpyxl")
             book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True
+                io.BytesIO(content), read_only=True, data_only=calculated
             )
             with closing(book):
                 return _chosen_rows(book.worksheets, sheet, notes)
@@ -54,6 +64,12 @@ def split_workbook(
             f"The workbook is damaged ({error}). Open it in a spreadsheet and save it "
             "again."
         ) from None
+
+
+def _is_calculated(archive: zipfile.ZipFile) -> bool:
+    """A program that writes "=1+1" saves a formula with no result, read as a gap."""
+    sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    return not any(_BARE_FORMULA.search(archive.read(name)) for name in sheets)
 
 
 def _chosen_rows(
