@@ -13,9 +13,6 @@ from tools.browser import BOOK, launch, open_typeset
 
 ROOT = BOOK.parent.parent
 PDF = BOOK.parent / "softmaxlab.pdf"
-FOOTER = (
-    '<div style="font:9px serif;margin:auto"><span class="pageNumber"></span></div>'
-)
 
 
 def title_page(config: dict) -> str:
@@ -87,9 +84,6 @@ def print_once(page: Page, config: dict, body: str) -> dict[str, int]:
         path=PDF,
         prefer_css_page_size=True,
         print_background=True,
-        display_header_footer=True,
-        header_template="<span></span>",
-        footer_template=FOOTER,
         outline=True,
         tagged=True,
     )
