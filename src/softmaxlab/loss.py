@@ -67,8 +67,7 @@ def loss_and_gradient(
     (1.0986, array([ 0.333, -0.667,  0.333]))
     """
     share = 1 / len(X) if weights is None else weights[:, None]
-    Z = (W.T @ X.T).T  # X′W′, stored class by class: sums over classes are then fast
-    log_S = log_softmax(Z)
+    log_S = log_softmax(linear_scores(X, W))
     loss = -(share * Y * log_S).sum()
     return float(loss), X.T @ (share * (np.exp(log_S) - Y))
 
@@ -102,6 +101,6 @@ def hessian_product(S: Array, X: Array, V: Array) -> Array:
     >>> hessian_product(S, X, np.array([[1.0, 0.0]]))
     array([[ 1., -1.]])
     """
-    change = (V.T @ X.T).T  # X′V; products run faster with the classes first
+    change = linear_scores(X, V)
     mean_change: Array = np.sum(S * change, axis=1, keepdims=True)
     return ((S * (change - mean_change)).T @ X).T / len(X)

@@ -29,7 +29,7 @@ def linear_scores(X: Array, W: Array) -> Array:
     >>> linear_scores(np.array([[1.0, 2.0, 1.0]]), W)
     array([[2., 1., 0.]])
     """
-    return X @ W
+    return (W.T @ X.T).T  # X′W′, stored class by class: sums over classes are then fast
 
 
 def log_sum_exp(Z: Array) -> Array:

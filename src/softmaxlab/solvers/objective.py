@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from softmaxlab.arrays import Array
 from softmaxlab.loss import loss_and_gradient
 from softmaxlab.penalties import L2, Penalty
-from softmaxlab.softmax import log_softmax
+from softmaxlab.softmax import linear_scores, log_softmax
 
 
 class Point(NamedTuple):
@@ -99,8 +99,8 @@ class Objective:
         return 1e-12 if self.penalty.strength > 0 else 1e-2
 
     def scores(self, W: Array) -> Array:
-        """Return Z = X′W′, stored class by class: sums over classes are then fast."""
-        return (W.T @ self.X.T).T
+        """Return Z = X′W′."""
+        return linear_scores(self.X, W)
 
     def at(self, W: Array, Z: Array) -> Point:
         """Evaluate the objective at W′, whose scores Z are already known."""
