@@ -1,31 +1,38 @@
-"""Record what a release offers and stores: `python record.py CHECKOUT FOLDER`.
+"""Record what a release offers and stores: `python tests/released/record.py COMMIT`.
 
-Run it once for each release, with that release's `src/` on PYTHONPATH.
+The commit's own code writes the next folder `vN` here, and its stored results are copied
+to `chapters/results/released/vN`.
 """
 
 import contextlib
 import inspect
 import json
+import os
 import pickle
 import pkgutil
 import re
+import shutil
+import subprocess
 import sys
 import warnings
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+from sklearn.decomposition import PCA
 
 import softmaxlab as sl
 
-TABLE = """size,colour,kind
-1.5,red,=pear
-2.0,red,=pear
-,green,=pear
-2.5,green,=pear
-3.5,blue,plum
-4.0,blue,plum
-4.5,red,plum
-5.0,,plum
+HERE = Path(__file__).resolve().parent
+TABLE = """id,size,colour,kind
+F-01,1.5,red,=pear
+F-02,2.0,red,=pear
+F-03,,green,=pear
+F-04,2.5,green,=pear
+F-05,3.5,blue,plum
+F-06,4.0,blue,plum
+F-07,4.5,red,plum
+F-08,5.0,,plum
 """
 
 
@@ -39,8 +46,11 @@ def signature(function):
 def interface(page):
     """The arguments of each name in the API reference; None for a property."""
     found = {}
-    for name, members in re.findall(r":: ([\w.]+)\n(?: +:members: (.+))?", page):
-        for full in [name, *(f"{name}.{m}" for m in members.split(", ") if m)]:
+    for name, members in re.findall(r":: ([\w.]+)\n( +:members:.*)?", page):
+        listed = re.findall(r"\w+", members)[1:]
+        if members and not listed:
+            listed = pkgutil.resolve_name(name).__all__
+        for full in [name, *(f"{name}.{member}" for member in listed)]:
             thing = pkgutil.resolve_name(full)
             found[full] = signature(thing) if callable(thing) else None
     return found
@@ -65,7 +75,37 @@ def models():
         "adagrad": model(penalty="l1", solver=sl.AdaGrad(steps=40, proximal=True)),
         "adam": model(solver=sl.Adam(steps=40, start="zeros")),
         "tuned": sl.TunedSoftmax([model(), model(sl.Powers(2))], [0.1, 0.01]),
+        "splines": model(sl.Splines()),
+        "similarities": model(sl.bases.Similarities(12)),
+        "hidden-layer": model(sl.HiddenLayer(6)),
+        "transformer": model(PCA(2)),
+        "chain": model([PCA(2), sl.Powers(2)]),
+        "automatic": sl.AutoSoftmax(max_centres=12),
     }
+
+
+def results():
+    """Whatever else a public function returns."""
+    from softmaxlab import lab, symbolic
+    from softmaxlab.symbolic.notation import i, j, s, z
+
+    X = np.array([[0.0, 1.0], [1.0, 1.0], [2.0, 1.0], [3.0, 1.0]])
+    objective = sl.solvers.Objective(X, np.eye(2)[[0, 1, 0, 1]], sl.L2(0.1))
+    return {
+        "lab-report": lab.check("softmax", lambda Z: np.exp(Z)),
+        "gradient-check": sl.check_gradient(np.sum, np.ones_like, [1.0, 2.0]),
+        "derivative-check": symbolic.check_derivative(s[j], z[i], s[j] * (1 - s[i])),
+        "objective": objective,
+        "solution": sl.Newton().minimise(objective, np.random.default_rng(0)),
+    }
+
+
+def public_attributes(value):
+    """Its plain data, as text: a pickle that opens whole gives the same."""
+    names = (name for name in dir(value) if not name.startswith("_"))
+    found = {name: getattr(value, name) for name in names}
+    plain = str | int | float | np.ndarray
+    return {name: str(each) for name, each in found.items() if isinstance(each, plain)}
 
 
 def record(checkout, folder):
@@ -103,11 +143,45 @@ def record(checkout, folder):
     write_pickle("best-model", result.best_model)
     write_pickle("comparison-in-use", result)  # with its cached properties
     sl.save_predictions(result.best_model, table, "predictions.csv")
+
+    grouped = sl.compare(
+        iris.X, iris.y, folds=3, groups=np.arange(150) % 6, repeats=2, scoring="log_loss"
+    )
+    write_pickle("comparison-in-groups", grouped)
+    answers["comparison-in-groups"] = grouped.table["log_loss"].to_dict()
+    answers["results"] = {}
+    for name, value in (results() | {"interval": grouped.difference("radial", "linear")}).items():
+        write_pickle(name, value)
+        answers["results"][name] = public_attributes(value)
     write_json("answers", answers)
 
 
+def record_commit(commit):
+    """Unpack the commit, and run this file again on that code."""
+    version = f"v{len(list(HERE.glob('v*'))) + 1}"
+    with TemporaryDirectory() as name:
+        checkout, root = Path(name), HERE.parents[1]
+        archive = ["git", "archive", "--output", checkout / "release.zip", commit]
+        subprocess.run(archive, cwd=root, check=True)
+        shutil.unpack_archive(checkout / "release.zip", checkout)
+        variables = os.environ | {"PYTHONPATH": str(checkout / "src")}
+        again = [sys.executable, "-X", "utf8", __file__, checkout, HERE / version]
+        subprocess.run(again, env=variables, check=True)
+        results = Path("chapters", "results")
+        shutil.copytree(
+            checkout / results,
+            root / results / "released" / version,
+            ignore=shutil.ignore_patterns("released", "README.md"),
+        )
+
+
 if __name__ == "__main__":
-    checkout, folder = (Path(each).resolve() for each in sys.argv[1:])
-    folder.mkdir(exist_ok=True)
-    with contextlib.chdir(folder), warnings.catch_warnings(action="ignore"):
-        record(checkout, folder)
+    match sys.argv[1:]:
+        case [commit]:
+            record_commit(commit)
+        case [checkout, folder]:
+            Path(folder).mkdir()
+            with contextlib.chdir(folder), warnings.catch_warnings(action="ignore"):
+                record(Path(checkout), Path(folder))
+        case _:
+            sys.exit(__doc__)
