@@ -49,16 +49,31 @@ sphinx:
     napoleon_use_ivar: true
     strip_signature_backslash: true # keeps the last character of coef_
     redirects: # the released addresses
-      chapters/10-optimum: 11-optimum.html
-      chapters/11-protocol: 13-protocol.html
-      chapters/12-optimisers: 14-optimisers.html
-      chapters/13-linear-vs-nonlinear: 15-linear-vs-nonlinear.html
-      chapters/14-l1-vs-l2: 16-l1-vs-l2.html
-      chapters/15-case-studies: 17-case-studies.html
-      chapters/16-conclusions: 19-conclusions.html
-      chapters/17-own-data: 20-own-data.html
-      chapters/18-common-slips: 21-common-slips.html
-      chapters/19-checked-results: 22-checked-results.html
-      chapters/20-api: 23-api.html
-      chapters/21-glossary: 24-glossary.html
-      chapters/22-bibliography: 25-bibliography.html
+      chapters/10-optimum: 16-newton.html
+      chapters/11-protocol: 18-fair-comparisons.html
+      chapters/12-optimisers: 15-optimisers.html
+      chapters/13-linear-vs-nonlinear: 11-experiments.html
+      chapters/14-l1-vs-l2: 11b-l1-vs-l2.html
+      chapters/15-case-studies: 19-case-studies.html
+      chapters/16-conclusions: 12-conclusions.html
+      chapters/17-own-data: 22-own-data.html
+      chapters/18-common-slips: 14-common-mistakes.html
+      chapters/19-checked-results: 24-checked-results.html
+      chapters/20-api: 25-api.html
+      chapters/21-glossary: 26-glossary.html
+      chapters/22-bibliography: 27-bibliography.html
+      chapters/11-optimum: 16-newton.html
+      chapters/12-learning-the-basis: 17-hidden-layer.html
+      chapters/13-protocol: 18-fair-comparisons.html
+      chapters/14-optimisers: 15-optimisers.html
+      chapters/15-linear-vs-nonlinear: 11-experiments.html
+      chapters/16-l1-vs-l2: 11b-l1-vs-l2.html
+      chapters/17-case-studies: 19-case-studies.html
+      chapters/18-unchosen-tables: 21-benchmark.html
+      chapters/19-conclusions: 12-conclusions.html
+      chapters/20-own-data: 22-own-data.html
+      chapters/21-common-slips: 14-common-mistakes.html
+      chapters/22-checked-results: 24-checked-results.html
+      chapters/23-api: 25-api.html
+      chapters/24-glossary: 26-glossary.html
+      chapters/25-bibliography: 27-bibliography.html

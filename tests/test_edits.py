@@ -18,7 +18,7 @@ import nbformat
 import pytest
 
 from softmaxlab.book.claims import STRICT
-from softmaxlab.book.stored import FOLDER
+from softmaxlab.book.results import FOLDER
 from tools.execution import CHAPTERS, execute
 
 NOTEBOOKS = {path.stem: path for path in sorted(CHAPTERS.glob("*.ipynb"))}

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from softmaxlab import AdaGrad, SoftmaxClassifier, TunedSoftmax, load_dataset
-from softmaxlab.symbolic.typesetting import how_checked
+from softmaxlab.symbolic.printing.typesetting import how_checked
 
 PAGE = (Path(__file__).parent.parent / "docs" / "extending.md").read_text("utf-8")
 EXAMPLES = {

@@ -22,7 +22,7 @@ ROOT = Path(__file__).parent.parent
 PROGRAM = """
 import softmaxlab
 from softmaxlab import plots
-from softmaxlab.book.stored import FOLDER, stored_table
+from softmaxlab.book.results import FOLDER, stored_table
 
 data = softmaxlab.load_dataset("iris")
 assert softmaxlab.SoftmaxClassifier().fit(data.X, data.y).score(data.X, data.y) > 0.95
@@ -98,7 +98,7 @@ def test_an_installed_copy_fits_a_model(request, tmp_path, source):
     [
         ("00-abstract", "points"),
         ("10-lab", "not written yet"),
-        ("15-linear-vs-nonlinear", "Stored result"),
+        ("11-experiments", "Stored result"),
     ],
 )
 def test_a_downloaded_notebook_runs_alone_with_no_dead_link(

@@ -18,7 +18,7 @@ def test_imports_follow_the_layers_in_pyproject():
 
 @pytest.mark.slow
 def test_importing_the_library_loads_no_drawing_algebra_or_notebook():
-    program = "import sys, softmaxlab; print(*sys.modules)"
+    program = "import sys; from softmaxlab import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "softmaxlab.classifier" in loaded
     assert not {"matplotlib", "sympy", "IPython", "softmaxlab.book"} & set(loaded)

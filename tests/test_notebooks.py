@@ -10,9 +10,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 import softmaxlab
-from softmaxlab.book.stored import FOLDER
+from softmaxlab.book.results import FOLDER
+from softmaxlab.symbolic.printing.typesetting import forms, recalled_forms
 from softmaxlab.symbolic.statements import STATEMENTS
-from softmaxlab.symbolic.typesetting import forms, recalled_forms
 from tools.solutions import SOLUTION_HEADING, is_solution
 
 ROOT = Path(__file__).parent.parent
@@ -116,7 +116,7 @@ def test_the_stored_tables_are_exactly_those_that_the_chapters_read():
 
 
 def test_the_reference_covers_the_public_names():
-    page = (ROOT / "chapters" / "23-api.md").read_text("utf-8")
+    page = (ROOT / "chapters" / "25-api.md").read_text("utf-8")
     listed = re.findall(r"(?<!automodule):: softmaxlab\.(\w+)\n", page)
     assert set(listed) == set(softmaxlab.__all__)
 

@@ -22,7 +22,7 @@ from softmaxlab.symbolic.notation import (
     whole,
     z,
 )
-from softmaxlab.symbolic.printer import tex
+from softmaxlab.symbolic.printing.printer import tex
 
 a, b, c = symbols("a b c", positive=True)
 

@@ -4,7 +4,7 @@ import pytest
 from sympy import evaluate, exp
 
 from softmaxlab.symbolic.notation import i, j, s, z
-from softmaxlab.symbolic.printer import tex
+from softmaxlab.symbolic.printing.printer import tex
 from softmaxlab.symbolic.statements import STATEMENTS
 from tools.mutants.formulas import altered
 from tools.mutants.statements import STILL_TRUE, faults, mutants

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from softmaxlab.softmax import softmax
-from softmaxlab.symbolic.explanation import explain
 from softmaxlab.symbolic.notation import j, z
-from softmaxlab.symbolic.printer import tex
+from softmaxlab.symbolic.printing.explanation import explain
+from softmaxlab.symbolic.printing.printer import tex
+from softmaxlab.symbolic.printing.typesetting import how_checked
 from softmaxlab.symbolic.statement import CheckFailed, Library
 from softmaxlab.symbolic.statements import STATEMENTS
-from softmaxlab.symbolic.typesetting import how_checked
 
 
 @pytest.mark.parametrize("label", STATEMENTS)

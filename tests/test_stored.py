@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from softmaxlab import L2, SoftmaxClassifier
-from softmaxlab.book import stored as storage
+from softmaxlab.book import results as storage
 
 MODEL = SoftmaxClassifier(penalty=L2(0.25))
 
@@ -19,7 +19,7 @@ def strength():
     return MODEL.penalty.strength
 
 
-@storage.stored(tolerance=0.01)
+@storage.stored_result(tolerance=0.01)
 def experiment(factor=1):
     Outside.runs += 1
     return pd.DataFrame({"name": ["a"], "value": [factor * strength() + Outside.drift]})
@@ -78,7 +78,7 @@ def test_findings_are_drawn_from_the_fresh_table_when_verifying(monkeypatch, tmp
     assert storage.stored_table("experiment")["value"].item() == 0.245
 
 
-@storage.stored(untested=["seconds"])
+@storage.stored_result(untested=["seconds"])
 def by_table(name):
     Outside.runs += 1
     if name == "b" and Outside.drift:

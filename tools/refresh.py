@@ -67,7 +67,7 @@ def store_outputs(path: Path, notebook: NotebookNode) -> None:
 
 def study_stages(paths: list[Path], mode: str) -> list[list[Path]]:
     """The experiments; then, to verify, the pages that draw findings from them."""
-    experiments = [path for path in paths if mentions(path, "@stored(")]
+    experiments = [path for path in paths if mentions(path, "@stored_result(")]
     readers = [path for path in paths if mentions(path, "stored_table", "findings")]
     return [experiments, readers] if mode == "verify" else [experiments]
 

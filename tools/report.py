@@ -15,10 +15,10 @@ from markdown_it import MarkdownIt
 from traitlets.config import Config
 
 from softmaxlab import compare, read_table
-from softmaxlab.evaluation.measures import MEASURES
+from softmaxlab.evaluation.metrics import MEASURES
 
 ROOT = Path(__file__).resolve().parent.parent
-APPENDIX = ROOT / "chapters" / "20-own-data.ipynb"
+APPENDIX = ROOT / "chapters" / "22-own-data.ipynb"
 REPORT = ROOT / "_build" / "report.html"
 PAGE = """<!doctype html>
 <html lang="en">

@@ -1,12 +1,26 @@
 """Linear and nonlinear softmax classifiers, derived, checked and compared."""
 
-from softmaxlab.bases import HiddenLayer, Polynomial, Powers, RadialBasis, Splines
-from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.data import Dataset, load_dataset, read_table, save_predictions
-from softmaxlab.evaluation import AutoSoftmax, Comparison, TunedSoftmax, compare
-from softmaxlab.gradient_check import check_gradient
-from softmaxlab.penalties import L1, L2
-from softmaxlab.solvers import SGD, AdaGrad, Adam, Newton
+from typing import TYPE_CHECKING
+
+from softmaxlab._support.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from softmaxlab.bases import (
+        HiddenLayer,
+        Polynomial,
+        Powers,
+        RadialBasis,
+        Similarities,
+        Splines,
+    )
+    from softmaxlab.classifier import SoftmaxClassifier
+    from softmaxlab.data import Dataset, load_dataset, read_table, save_predictions
+    from softmaxlab.evaluation import Comparison, compare
+    from softmaxlab.gradient_check import centred_differences, check_gradient
+    from softmaxlab.penalties import L1, L2
+    from softmaxlab.solvers import SGD, AdaGrad, Adam, FirstOrder, Newton, Objective
+    from softmaxlab.tuning.automatic import AutoSoftmax
+    from softmaxlab.tuning.search import TunedSoftmax
 
 __all__ = [
     "L1",
@@ -17,17 +31,22 @@ __all__ = [
     "AutoSoftmax",
     "Comparison",
     "Dataset",
+    "FirstOrder",
     "HiddenLayer",
     "Newton",
+    "Objective",
     "Polynomial",
     "Powers",
     "RadialBasis",
+    "Similarities",
     "SoftmaxClassifier",
     "Splines",
     "TunedSoftmax",
+    "centred_differences",
     "check_gradient",
     "compare",
     "load_dataset",
     "read_table",
     "save_predictions",
 ]
+__getattr__, __dir__ = lazy_names(__name__)

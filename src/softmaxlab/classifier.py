@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from softmaxlab import inputs, settings
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.memory import FIT_LIMIT, refuse_oversize
 from softmaxlab._support.validation import read_list
-from softmaxlab.features import FeatureMap
+from softmaxlab.fitting import inputs, settings
+from softmaxlab.fitting.features import FeatureMap
+from softmaxlab.fitting.problem import Problem
+from softmaxlab.fitting.scaling import warn_of_strays
 from softmaxlab.penalties import Penalty
-from softmaxlab.problem import Problem
-from softmaxlab.scaling import warn_of_strays
 from softmaxlab.softmax import log_softmax, softmax
 from softmaxlab.solvers import Solution, Solver
 
@@ -193,7 +193,9 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         penalties = settings.penalties_along(self.penalty, strengths)
         draft = clone(self)
         problem = _read_problem(draft, X, y, sample_weight)
-        for penalty, solution in zip(penalties, problem.walk(strengths), strict=True):
+        for penalty, solution in zip(
+            penalties, problem.fit_path(strengths), strict=True
+        ):
             model = copy.copy(draft)
             model.penalty = penalty
             _keep(model, problem, solution)

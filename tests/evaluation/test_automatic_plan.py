@@ -8,7 +8,7 @@ import pytest
 
 from softmaxlab import L2, AutoSoftmax, Newton, SoftmaxClassifier, TunedSoftmax
 from softmaxlab.bases import Similarities
-from softmaxlab.evaluation import automatic
+from softmaxlab.tuning import automatic
 
 FOUND = 0.006  # the λ that the search is made to find, with its third candidate
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from softmaxlab.evaluation.deals import deal_notes, deal_rows
+from softmaxlab.evaluation.outer_folds import deal_notes, deal_rows
 
 CLASSES = np.array(["a", "b"])
 

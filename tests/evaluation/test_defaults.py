@@ -10,8 +10,9 @@ from sklearn.dummy import DummyClassifier
 
 import softmaxlab
 from softmaxlab import Polynomial, Powers, SoftmaxClassifier, compare
-from softmaxlab.evaluation import budget, engine
+from softmaxlab.evaluation import engine
 from softmaxlab.evaluation.defaults import default_models
+from softmaxlab.tuning import budget
 
 
 def normal(*shape):

@@ -12,8 +12,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import StratifiedKFold
 
 from softmaxlab import Comparison, Powers, SoftmaxClassifier, TunedSoftmax, compare
-from softmaxlab.evaluation import budget, engine
+from softmaxlab.evaluation import engine
 from softmaxlab.evaluation.trial import Trial
+from softmaxlab.tuning import budget
 
 X = pd.DataFrame({"x": np.arange(12.0)}, index=np.arange(12) + 100)
 Y = np.arange(12) % 2

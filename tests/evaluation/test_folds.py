@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from softmaxlab.evaluation import folds
-from softmaxlab.evaluation.folds import (
+from softmaxlab.tuning import folds
+from softmaxlab.tuning.folds import (
     assign_folds,
     assign_group_folds,
     deal_again,

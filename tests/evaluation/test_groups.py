@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from softmaxlab import TunedSoftmax, compare
-from softmaxlab.evaluation.deals import deal_groups
-from softmaxlab.evaluation.folds import assign_group_folds, repeat_groups
+from softmaxlab.evaluation.outer_folds import deal_groups
+from softmaxlab.tuning.folds import assign_group_folds, repeat_groups
 
 NEAREST, GUESS = {"nearest": KNeighborsClassifier(1)}, {"guess": DummyClassifier()}
 

@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from softmaxlab import Polynomial, RadialBasis, SoftmaxClassifier, compare, plots
 from softmaxlab.evaluation.importances import fold_losses, summarise
-from softmaxlab.evaluation.measures import MEASURES
+from softmaxlab.evaluation.metrics import MEASURES
 from softmaxlab.evaluation.trial import Split
 
 RNG = np.random.default_rng(0)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from softmaxlab.evaluation.measures import MEASURES, baseline_grades, grades
+from softmaxlab.evaluation.metrics import MEASURES, baseline_grades, grades
 
 
 def test_each_measure_goes_by_its_key_and_only_the_log_loss_should_be_low():

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics
 
 from softmaxlab import SoftmaxClassifier, TunedSoftmax, compare
-from softmaxlab.evaluation.measures import baseline_grades, grades
+from softmaxlab.evaluation.metrics import baseline_grades, grades
 
 MODELS = {
     "plain": SoftmaxClassifier(),

@@ -111,7 +111,7 @@ def scripted(monkeypatch, paths):
     def losses(candidate, rows, train, held, strengths):
         return [loss * len(held) for loss in paths[candidate.basis.degree - 1]]
 
-    monkeypatch.setattr("softmaxlab.evaluation.tuning._held_out_losses", losses)
+    monkeypatch.setattr("softmaxlab.tuning.search._held_out_losses", losses)
     search = TunedSoftmax(candidates, [1, 2, 3, 4], folds=2)
     return search.fit(np.arange(4.0)[:, None], [0, 0, 1, 1])
 

@@ -6,7 +6,7 @@ import pytest
 
 from softmaxlab import Comparison
 from softmaxlab.evaluation import verdict
-from softmaxlab.evaluation.measures import MEASURES
+from softmaxlab.evaluation.metrics import MEASURES
 from softmaxlab.evaluation.trial import Trial
 
 WOBBLE = np.array([-0.01, 0, 0.01])  # its margin is 3.93 points alone, 6.98 among three

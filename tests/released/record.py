@@ -1,7 +1,7 @@
 """Record what a release offers and stores: `python tests/released/record.py COMMIT`.
 
-The commit's own code writes the next folder `vN` here, and its stored results are copied
-to `chapters/results/released/vN`.
+The commit's own code writes the next folder `vN` here, and its stored results are
+copied to `chapters/results/released/vN`.
 """
 
 import contextlib
@@ -145,12 +145,19 @@ def record(checkout, folder):
     sl.save_predictions(result.best_model, table, "predictions.csv")
 
     grouped = sl.compare(
-        iris.X, iris.y, folds=3, groups=np.arange(150) % 6, repeats=2, scoring="log_loss"
+        iris.X,
+        iris.y,
+        folds=3,
+        groups=np.arange(150) % 6,
+        repeats=2,
+        scoring="log_loss",
     )
     write_pickle("comparison-in-groups", grouped)
     answers["comparison-in-groups"] = grouped.table["log_loss"].to_dict()
     answers["results"] = {}
-    for name, value in (results() | {"interval": grouped.difference("radial", "linear")}).items():
+    for name, value in (
+        results() | {"interval": grouped.difference("radial", "linear")}
+    ).items():
         write_pickle(name, value)
         answers["results"][name] = public_attributes(value)
     write_json("answers", answers)

@@ -18,7 +18,7 @@ from unittest import mock
 
 from tqdm import tqdm
 
-from softmaxlab.symbolic.printer import tex
+from softmaxlab.symbolic.printing.printer import tex
 from softmaxlab.symbolic.statement import CheckFailed, Statement
 from softmaxlab.symbolic.statements import STATEMENTS
 from tools.mutants.formulas import altered

@@ -68,7 +68,7 @@ def make_page(app: Sphinx, name: str, source: list[str]) -> None:
 
 def explain_check(cell: NotebookNode) -> None:
     """In place of the call, offer what the check did."""
-    from softmaxlab.symbolic.explanation import explain
+    from softmaxlab.symbolic.printing.explanation import explain
     from softmaxlab.symbolic.statements import STATEMENTS
 
     cell.metadata = nbformat.from_dict({"tags": ["check", "remove-input"]})

@@ -14,11 +14,13 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listing(items: Iterable[object], limit: int = 10) -> str:
-    """Join the first few items, and say how many more there are."""
+def listing(items: Iterable[object], limit: int = 10, joint: str = "and") -> str:
+    """Return "a, b and c"; of more than ``limit`` items, say how many are left out."""
     words = [str(item) for item in items]
-    rest = f" and {len(words) - limit:,} more" if len(words) > limit else ""
-    return ", ".join(words[:limit]) + rest
+    if len(words) > limit:
+        words[limit:], joint = [f"{len(words) - limit:,} more"], "and"
+    *others, last = words or [""]
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def quote(value: object) -> str:

@@ -1,12 +1,17 @@
 """Basis functions: maps from N × D features to N × M, one file for each kind."""
 
-from softmaxlab.bases.hidden_layer import HiddenLayer
-from softmaxlab.bases.interface import Basis, Expansion, FixedBasis
-from softmaxlab.bases.polynomial import Polynomial
-from softmaxlab.bases.powers import Powers
-from softmaxlab.bases.radial import RadialBasis
-from softmaxlab.bases.similarities import Similarities
-from softmaxlab.bases.splines import Splines
+from typing import TYPE_CHECKING
+
+from softmaxlab._support.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from softmaxlab.bases.hidden_layer import HiddenLayer
+    from softmaxlab.bases.interface import Basis, Expansion, FixedBasis
+    from softmaxlab.bases.polynomial import Polynomial
+    from softmaxlab.bases.powers import Powers
+    from softmaxlab.bases.radial import RadialBasis
+    from softmaxlab.bases.similarities import Similarities
+    from softmaxlab.bases.splines import Splines
 
 __all__ = [
     "Basis",
@@ -19,3 +24,4 @@ __all__ = [
     "Similarities",
     "Splines",
 ]
+__getattr__, __dir__ = lazy_names(__name__)

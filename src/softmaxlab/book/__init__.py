@@ -1,10 +1,16 @@
 """What the chapters use to put results on a page. The library never imports it."""
 
-from softmaxlab._support.progress import progress
-from softmaxlab.book.claims import claim
-from softmaxlab.book.display import say, show, show_source
-from softmaxlab.book.table import show_table
-from softmaxlab.book.widget import Slider, show_widget
+from typing import TYPE_CHECKING
+
+from softmaxlab._support.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from softmaxlab._support.progress import progress
+    from softmaxlab.book.claims import claim
+    from softmaxlab.book.display import say, show, show_source
+    from softmaxlab.book.results import stored_result, stored_table
+    from softmaxlab.book.table import show_table
+    from softmaxlab.book.widget import Slider, show_widget
 
 __all__ = [
     "Slider",
@@ -15,4 +21,7 @@ __all__ = [
     "show_source",
     "show_table",
     "show_widget",
+    "stored_result",
+    "stored_table",
 ]
+__getattr__, __dir__ = lazy_names(__name__)

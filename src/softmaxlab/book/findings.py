@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from softmaxlab.book.claims import claim
-from softmaxlab.book.stored import stored_table
+from softmaxlab.book.results import stored_table
 from softmaxlab.book.unchosen import analysis
 from softmaxlab.book.unchosen.halves import suite_halves
 from softmaxlab.book.unchosen.summaries import LARGE_GAIN, traits_of, with_ends

@@ -12,7 +12,7 @@ def without_dead_links(markdown: str, folder: Path | None) -> str:
 
     Examples
     --------
-    >>> text = "the [loss](03-softmax.ipynb) of a [row](24-glossary.md#row)"
+    >>> text = "the [loss](03-softmax.ipynb) of a [row](26-glossary.md#row)"
     >>> without_dead_links(text, None)
     'the loss (chapter 3) of a row (see the glossary)'
     """

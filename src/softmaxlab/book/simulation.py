@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri  # the quantiles of the normal distribution
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.evaluation.folds import Numbers
+from softmaxlab.tuning.folds import Numbers
 
 
 def simulate(

@@ -1,8 +1,8 @@
 """Cross-validated comparisons."""
 
-from softmaxlab.evaluation.automatic import AutoSoftmax
+from softmaxlab._support.old_names import old_names_of
 from softmaxlab.evaluation.comparison import Comparison
 from softmaxlab.evaluation.engine import compare
-from softmaxlab.evaluation.tuning import TunedSoftmax
 
-__all__ = ["AutoSoftmax", "Comparison", "TunedSoftmax", "compare"]
+__all__ = ["Comparison", "compare"]
+__getattr__ = old_names_of(__name__)

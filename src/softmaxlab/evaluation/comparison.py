@@ -12,11 +12,11 @@ from sklearn.metrics import confusion_matrix
 from sklearn.pipeline import Pipeline
 
 from softmaxlab._support.arrays import Array
+from softmaxlab._support.old_names import old_names_of
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import require_count
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation import verdict
-from softmaxlab.evaluation.folds import Numbers
 from softmaxlab.evaluation.importances import fold_losses, summarise
 from softmaxlab.evaluation.intervals import (
     Interval,
@@ -24,9 +24,10 @@ from softmaxlab.evaluation.intervals import (
     corrected_interval,
     joint_interval,
 )
-from softmaxlab.evaluation.measures import MEASURES, Measure, baseline_grades
+from softmaxlab.evaluation.metrics import MEASURES, Measure, baseline_grades
 from softmaxlab.evaluation.pipeline import innermost, refit
 from softmaxlab.evaluation.trial import Split, Trial
+from softmaxlab.tuning.folds import Numbers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -279,10 +280,9 @@ class Comparison:
         return table
 
     def plot(self) -> "Figure":
-        """Draw each model's grades, and its paired difference from the best."""
-        from softmaxlab.plots.comparisons import comparison_figure  # loads matplotlib
-
-        return comparison_figure(self.table, self.scores, self.scoring)
+        """The same as :func:`softmaxlab.plots.comparison_figure`."""
+        figure: Figure = old_names_of("softmaxlab.evaluation.Comparison")("plot")(self)
+        return figure
 
     @property
     def _measure(self) -> Measure:

@@ -5,10 +5,10 @@ from typing import Any
 from softmaxlab._support.arrays import Array
 from softmaxlab.bases import Basis, Polynomial, Powers, RadialBasis, Splines
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.evaluation.automatic import AutoSoftmax
-from softmaxlab.evaluation.budget import most_columns
-from softmaxlab.evaluation.tuning import TunedSoftmax, class_weight
 from softmaxlab.solvers import Newton
+from softmaxlab.tuning.automatic import AutoSoftmax
+from softmaxlab.tuning.budget import most_columns
+from softmaxlab.tuning.search import TunedSoftmax, class_weight
 
 # Far below the noise of cross-validation, and a few steps quicker than the default.
 _SOLVER = Newton(tolerance=1e-4)

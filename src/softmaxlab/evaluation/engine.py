@@ -10,25 +10,25 @@ from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 
-from softmaxlab import inputs
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import require_count
 from softmaxlab._support.wording import quote, quotes, suggestion, warn
-from softmaxlab.evaluation import budget
 from softmaxlab.evaluation.comparison import Comparison
-from softmaxlab.evaluation.deals import deal_groups, deal_notes, deal_rows
 from softmaxlab.evaluation.defaults import default_models
 from softmaxlab.evaluation.encoding import TableEncoder, as_table
-from softmaxlab.evaluation.folds import Numbers, read_groups, repeat_groups
-from softmaxlab.evaluation.measures import measure_named
+from softmaxlab.evaluation.metrics import measure_named
 from softmaxlab.evaluation.notes import (
     category_notes,
     model_notes,
     stray_notes,
     subject_notes,
 )
+from softmaxlab.evaluation.outer_folds import deal_groups, deal_notes, deal_rows
 from softmaxlab.evaluation.pipeline import widest_table, with_encoder
 from softmaxlab.evaluation.trial import Trial, run_trials
+from softmaxlab.fitting import inputs
+from softmaxlab.tuning import budget
+from softmaxlab.tuning.folds import Numbers, read_groups, repeat_groups
 
 _TASKS_FOR_A_WORKER = 4  # with fewer, workers would idle while the last ones finish
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from softmaxlab.evaluation.intervals import corrected_interval
-from softmaxlab.evaluation.measures import Measure, grades
+from softmaxlab.evaluation.metrics import Measure, grades
 from softmaxlab.evaluation.trial import Split, quiet_fit
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit  # the quantiles of Student's t
 
 from softmaxlab._support.arrays import Array
+from softmaxlab._support.statistics import corrected_margin
 from softmaxlab._support.validation import require_count
 
 RISK = 0.05  # the chance of a false finding that we accept
@@ -52,7 +53,7 @@ def corrected_interval(differences: ArrayLike, folds: int | None = None) -> Inte
         raise ValueError(
             f"{values.size} differences do not make whole deals of {folds} folds."
         )
-    return _interval(values, 1 / values.size + 1 / (folds - 1), RISK)
+    return _interval(values, folds, values.size // folds, RISK)
 
 
 def joint_interval(differences: Array, pairs: int) -> Interval:
@@ -62,8 +63,7 @@ def joint_interval(differences: Array, pairs: int) -> Interval:
     the mean and the variance, but the factor stays that of one deal: they add no rows,
     and on labels that are noise the smaller factor doubles the false findings.
     """
-    folds = differences.shape[-1]
-    return _interval(differences, 1 / folds + 1 / (folds - 1), RISK / pairs)
+    return _interval(differences, differences.shape[-1], 1, RISK / pairs)
 
 
 def against_the_best(grades: Array, best: int) -> list[Interval]:
@@ -75,7 +75,7 @@ def against_the_best(grades: Array, best: int) -> list[Interval]:
     return [joint_interval(each - grades[best], pairs) for each in grades]
 
 
-def _interval(values: Array, factor: float, risk: float) -> Interval:
+def _interval(values: Array, folds: int, repeats: int, risk: float) -> Interval:
     mean, quantile = float(values.mean()), stdtrit(values.size - 1, 1 - risk / 2)
-    margin = float(quantile * np.sqrt(factor * values.var(ddof=1)))
+    margin = corrected_margin(values, quantile, folds, repeats)
     return Interval(mean, mean - margin, mean + margin)

@@ -9,9 +9,9 @@ import pandas as pd
 
 from softmaxlab._support.wording import quote
 from softmaxlab.evaluation.encoding import MOST_CATEGORIES, TableEncoder
-from softmaxlab.evaluation.folds import Numbers
 from softmaxlab.evaluation.trial import Trial, quiet_fit
-from softmaxlab.scaling import warn_of_strays
+from softmaxlab.fitting.scaling import warn_of_strays
+from softmaxlab.tuning.folds import Numbers
 
 _SUBJECTS = {
     *("subject", "subj", "patient", "participant", "person", "individual", "speaker"),

@@ -9,13 +9,13 @@ from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from softmaxlab import inputs
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.evaluation.automatic import AutoSoftmax
 from softmaxlab.evaluation.encoding import TableEncoder
-from softmaxlab.evaluation.folds import Numbers
-from softmaxlab.evaluation.tuning import SoftmaxSearch, TunedSoftmax
-from softmaxlab.settings import read_bases
+from softmaxlab.fitting import inputs
+from softmaxlab.fitting.settings import read_bases
+from softmaxlab.tuning.automatic import AutoSoftmax
+from softmaxlab.tuning.folds import Numbers
+from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax
 
 
 class TablePipeline(Pipeline):  # type: ignore[misc]

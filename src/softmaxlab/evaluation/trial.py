@@ -16,12 +16,12 @@ from softmaxlab._support.arrays import Array, Mask
 from softmaxlab._support.progress import one_bar, progress
 from softmaxlab._support.threads import one_thread
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.evaluation.automatic import AutoSoftmax
 from softmaxlab.evaluation.encoding import TableEncoder, UnseenCategoryWarning
-from softmaxlab.evaluation.folds import Numbers
-from softmaxlab.evaluation.measures import grades
+from softmaxlab.evaluation.metrics import grades
 from softmaxlab.evaluation.pipeline import fit_model, innermost
-from softmaxlab.evaluation.tuning import TunedSoftmax
+from softmaxlab.tuning.automatic import AutoSoftmax
+from softmaxlab.tuning.folds import Numbers
+from softmaxlab.tuning.search import TunedSoftmax
 
 # Checking a frame's names and types takes as long as one of their small fits.
 _NEED_NO_NAMES = (SoftmaxClassifier, TunedSoftmax, AutoSoftmax)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from softmaxlab._support.wording import listing, quote, quotes
-from softmaxlab.evaluation.measures import Measure
+from softmaxlab.evaluation.metrics import Measure
 
 _EVERY_NAME = 99
 _FEW_DISTINCT = 0.5  # of the rows

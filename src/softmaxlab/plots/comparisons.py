@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from softmaxlab.evaluation.measures import MEASURES, Measure
+from softmaxlab.evaluation import Comparison
+from softmaxlab.evaluation.metrics import MEASURES, Measure
 from softmaxlab.plots.style import DIVERGING, GREY, model_colour, new_figure, plain
 
 _MOST_IMPORTANCES = 20
@@ -16,11 +17,10 @@ _MOST_WEIGHT_ROWS = 30
 _MOST_WRITTEN_CLASSES = 14
 
 
-def comparison_figure(
-    table: pd.DataFrame, scores: pd.DataFrame, scoring: str = "accuracy"
-) -> Figure:
-    """Each model's grade by fold, and its paired difference from the best."""
-    table, measure = table.dropna(subset=scoring), MEASURES[scoring]
+def comparison_figure(comparison: Comparison) -> Figure:
+    """Draw each model's score by fold, and its paired difference from the best."""
+    scores, scoring = comparison.scores, comparison.scoring
+    table, measure = comparison.table.dropna(subset=scoring), MEASURES[scoring]
     colours = [model_colour(str(name)) for name in table.index]
     figure, (above, below) = new_figure(2, 1, size=(5.2, 1.7 + 0.62 * len(table)))
     for row, (name, colour) in enumerate(zip(table.index, colours, strict=True)):

@@ -1,32 +1,98 @@
 """The book's formulas as SymPy objects, and what checks and prints them."""
 
-from IPython.display import display
+from typing import TYPE_CHECKING
 
-from softmaxlab.symbolic.derivative import DerivativeCheck, check_derivative
-from softmaxlab.symbolic.statement import Statement
-from softmaxlab.symbolic.statements import STATEMENTS
-from softmaxlab.symbolic.typesetting import forms, recalled_forms
+from softmaxlab._support.lazy import lazy_names
 
-__all__ = ["DerivativeCheck", "check_derivative", "recall", "show_checked"]
+if TYPE_CHECKING:
+    from softmaxlab.symbolic.derivative import DerivativeCheck, check_derivative
+    from softmaxlab.symbolic.matrices import describe, shape
+    from softmaxlab.symbolic.notation import (
+        W_,
+        X_,
+        B,
+        J,
+        K,
+        L,
+        M,
+        N,
+        R,
+        S,
+        W,
+        Y,
+        Z,
+        array,
+        b,
+        d,
+        delta,
+        i,
+        j,
+        k,
+        loss,
+        m,
+        n,
+        p,
+        partial,
+        q,
+        rate,
+        s,
+        strength,
+        total,
+        transpose,
+        whole,
+        x,
+        x_,
+        y,
+        z,
+    )
+    from softmaxlab.symbolic.printing.display import recall, show_checked
+    from softmaxlab.symbolic.printing.typesetting import how_checked
+    from softmaxlab.symbolic.statements import STATEMENTS
 
-
-def show_checked(label: str, number: str = "") -> None:
-    """Check the definition or derivation with this label, then print what was checked.
-
-    The appendix "Checked results" lists the labels. `make refresh` fills in the number
-    that the equation has in the book.
-    """
-    display(forms(_checked(label), number), raw=True)  # type: ignore[no-untyped-call]
-
-
-def recall(label: str, number: str = "") -> None:
-    """Check an equation that another page shows, and print it without its steps."""
-    output = recalled_forms(_checked(label), number)
-    display(output, raw=True)  # type: ignore[no-untyped-call]
-
-
-def _checked(label: str) -> Statement:
-    if label not in STATEMENTS:
-        raise ValueError(f"No statement is labelled {label!r}. Try {list(STATEMENTS)}.")
-    STATEMENTS[label].check()
-    return STATEMENTS[label]
+__all__ = [
+    "STATEMENTS",
+    "W_",
+    "X_",
+    "B",
+    "DerivativeCheck",
+    "J",
+    "K",
+    "L",
+    "M",
+    "N",
+    "R",
+    "S",
+    "W",
+    "Y",
+    "Z",
+    "array",
+    "b",
+    "check_derivative",
+    "d",
+    "delta",
+    "describe",
+    "how_checked",
+    "i",
+    "j",
+    "k",
+    "loss",
+    "m",
+    "n",
+    "p",
+    "partial",
+    "q",
+    "rate",
+    "recall",
+    "s",
+    "shape",
+    "show_checked",
+    "strength",
+    "total",
+    "transpose",
+    "whole",
+    "x",
+    "x_",
+    "y",
+    "z",
+]
+__getattr__, __dir__ = lazy_names(__name__)

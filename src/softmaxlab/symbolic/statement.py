@@ -9,15 +9,19 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sympy import Expr, Ne, S, evaluate
 
-from softmaxlab.symbolic.arithmetic import NoValue
-from softmaxlab.symbolic.compiling import Library, require_agreement
 from softmaxlab.symbolic.definitions import gather
 from softmaxlab.symbolic.matrices import require_same_shape, shape
 from softmaxlab.symbolic.notation import MADE_FROM, partial
+from softmaxlab.symbolic.numeric.arithmetic import NoValue
+from softmaxlab.symbolic.numeric.compiling import Library, require_agreement
+from softmaxlab.symbolic.numeric.numerical_check import (
+    Link,
+    first_fault,
+    require_some_value,
+)
 from softmaxlab.symbolic.proof import Prover
 from softmaxlab.symbolic.restrictions import declaration, says
 from softmaxlab.symbolic.scope import Scope, Undecided
-from softmaxlab.symbolic.second_judge import Link, first_fault, require_some_value
 from softmaxlab.symbolic.spelling import spelt
 from softmaxlab.symbolic.walking import head, names, reach, sources
 

@@ -16,10 +16,10 @@ from softmaxlab._support.progress import progress
 from softmaxlab.bases import Powers
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.data import Dataset, load_dataset
-from softmaxlab.evaluation import Comparison, TunedSoftmax, compare
-from softmaxlab.evaluation.tuning import class_weight
+from softmaxlab.evaluation import Comparison, compare
 from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers import SGD, Newton, Solver
+from softmaxlab.tuning.search import TunedSoftmax, class_weight
 
 # Far below the noise of cross-validation, and a few steps quicker than the default.
 _NEAR_ENOUGH = Newton(tolerance=1e-4)

@@ -16,7 +16,7 @@ from softmaxlab._support.progress import progress
 from softmaxlab._support.threads import one_thread
 from softmaxlab.data import Dataset
 from softmaxlab.evaluation.encoding import TableEncoder, UnseenCategoryWarning
-from softmaxlab.evaluation.folds import (
+from softmaxlab.tuning.folds import (
     Numbers,
     assign_folds,
     assign_group_folds,

@@ -5,7 +5,6 @@ from sympy import Max, Piecewise, Sum, Symbol
 
 from softmaxlab._support.arrays import Array
 from softmaxlab.bases.hidden_layer import backpropagate, hidden_features
-from softmaxlab.symbolic.compiling import Sample
 from softmaxlab.symbolic.notation import (
     M,
     W,
@@ -22,6 +21,7 @@ from softmaxlab.symbolic.notation import (
     y,
     z,
 )
+from softmaxlab.symbolic.numeric.compiling import Sample
 from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 from softmaxlab.symbolic.statements.probabilities import row_loss
 from softmaxlab.symbolic.statements.scores import score

@@ -7,7 +7,6 @@ from softmaxlab._support.arrays import Array
 from softmaxlab.bases import splines
 from softmaxlab.bases.radial import gaussian_kernel
 from softmaxlab.loss import loss_and_gradient
-from softmaxlab.symbolic.compiling import Sample
 from softmaxlab.symbolic.notation import (
     W_,
     X_,
@@ -26,6 +25,7 @@ from softmaxlab.symbolic.notation import (
     partial,
     total,
 )
+from softmaxlab.symbolic.numeric.compiling import Sample
 from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 from softmaxlab.symbolic.statements.probabilities import mean_loss
 

@@ -5,7 +5,6 @@ from sympy import Rational, Symbol, symbols
 from softmaxlab.loss import hessian
 from softmaxlab.softmax import softmax, softmax_jacobian
 from softmaxlab.solvers.newton.curvature import solve
-from softmaxlab.symbolic.compiling import Sample
 from softmaxlab.symbolic.notation import (
     W_,
     X_,
@@ -32,6 +31,7 @@ from softmaxlab.symbolic.notation import (
     y,
     z,
 )
+from softmaxlab.symbolic.numeric.compiling import Sample
 from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 from softmaxlab.symbolic.statements.gradient import JACOBIAN
 from softmaxlab.symbolic.statements.probabilities import mean_loss, row_loss

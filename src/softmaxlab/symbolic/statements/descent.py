@@ -7,7 +7,6 @@ from sympy import Symbol, sqrt, symbols
 
 from softmaxlab.solvers import SGD, AdaGrad, Adam, Objective
 from softmaxlab.solvers.first_order import FirstOrder
-from softmaxlab.symbolic.compiling import Sample
 from softmaxlab.symbolic.notation import (
     B,
     N,
@@ -21,6 +20,7 @@ from softmaxlab.symbolic.notation import (
     total,
     w,
 )
+from softmaxlab.symbolic.numeric.compiling import Sample
 from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 
 t = Symbol("t", integer=True, positive=True)

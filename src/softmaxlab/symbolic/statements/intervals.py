@@ -1,11 +1,10 @@
 """The interval of a difference between two models."""
 
-from scipy.special import stdtrit
 from sympy import Sum, Symbol, sqrt
 
-from softmaxlab.evaluation.intervals import RISK, corrected_interval
-from softmaxlab.symbolic.compiling import Sample
+from softmaxlab._support import statistics
 from softmaxlab.symbolic.notation import array
+from softmaxlab.symbolic.numeric.compiling import Sample
 from softmaxlab.symbolic.statement import Library, Meanings, statement
 
 F, f = (Symbol(name, integer=True, positive=True) for name in "Ff")
@@ -17,10 +16,7 @@ quantile = Symbol("t_{0.975}", positive=True)
 
 
 def _margin(v: Sample) -> float:
-    """The library's margin, with the sample's quantile in place of Student's."""
-    interval = corrected_interval(v[gap])
-    students = stdtrit(v[F] - 1, 1 - RISK / 2)
-    return float((interval.high - interval.mean) * v[quantile] / students)
+    return statistics.corrected_margin(v[gap], v[quantile], v[F])
 
 
 @statement()
@@ -32,7 +28,7 @@ def fold_gaps() -> Meanings:
     }
 
 
-@statement(using=[fold_gaps], library=Library(corrected_interval, _margin))
+@statement(using=[fold_gaps], library=Library(statistics.corrected_margin, _margin))
 def corrected_margin() -> Meanings:
     """The margin of the corrected interval."""
     return {margin: quantile * sqrt((1 / F + 1 / (F - 1)) * variance)}

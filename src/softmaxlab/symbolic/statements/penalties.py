@@ -6,7 +6,6 @@ from sympy import Abs, Piecewise, Rational, Symbol, exp, log, sign, symbols
 from softmaxlab.loss import cross_entropy
 from softmaxlab.penalties import L1, L2, soft_threshold
 from softmaxlab.solvers import Objective
-from softmaxlab.symbolic.compiling import Sample
 from softmaxlab.symbolic.notation import (
     W_,
     X_,
@@ -26,6 +25,7 @@ from softmaxlab.symbolic.notation import (
     total,
     w,
 )
+from softmaxlab.symbolic.numeric.compiling import Sample
 from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 from softmaxlab.symbolic.statements.bases import width
 from softmaxlab.symbolic.statements.probabilities import mean_loss

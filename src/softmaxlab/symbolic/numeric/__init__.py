@@ -1,0 +1,1 @@
+"""Work a formula out at points."""

@@ -1,0 +1,1 @@
+"""LaTeX for a checked statement, and its layout."""

@@ -1,0 +1,29 @@
+"""Check a statement, and show it as a notebook's output."""
+
+from IPython.display import display
+
+from softmaxlab.symbolic.printing.typesetting import forms, recalled_forms
+from softmaxlab.symbolic.statement import Statement
+from softmaxlab.symbolic.statements import STATEMENTS
+
+
+def show_checked(label: str, number: str = "") -> None:
+    """Check the definition or derivation with this label, then print what was checked.
+
+    The appendix "Checked results" lists the labels. `make refresh` fills in the number
+    that the equation has in the book.
+    """
+    display(forms(_checked(label), number), raw=True)  # type: ignore[no-untyped-call]
+
+
+def recall(label: str, number: str = "") -> None:
+    """Check an equation that another page shows, and print it without its steps."""
+    output = recalled_forms(_checked(label), number)
+    display(output, raw=True)  # type: ignore[no-untyped-call]
+
+
+def _checked(label: str) -> Statement:
+    if label not in STATEMENTS:
+        raise ValueError(f"No statement is labelled {label!r}. Try {list(STATEMENTS)}.")
+    STATEMENTS[label].check()
+    return STATEMENTS[label]

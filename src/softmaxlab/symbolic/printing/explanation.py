@@ -1,0 +1,132 @@
+"""Say what the check of a statement did, in the book's own words and symbols."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from sympy import Abs, Expr, KroneckerDelta, Max, Min, Piecewise, Sum, sign
+
+from softmaxlab._support.wording import listing
+from softmaxlab.symbolic.matrices import describe, shape
+from softmaxlab.symbolic.notation import ONE_HOT, expectation, partial
+from softmaxlab.symbolic.numeric.numerical_check import POINTS
+from softmaxlab.symbolic.printing.printer import tex
+from softmaxlab.symbolic.scope import Scope
+from softmaxlab.symbolic.statement import Statement, Step
+from softmaxlab.symbolic.walking import head, parts
+
+_OUTCOMES = {"=": "is 0", r"\ge": "is never negative", r"\le": "is never positive"}
+_DEFINITION = (
+    "This is a definition, so there is nothing to prove. The check is that both "
+    "sides have one shape, that every index stays in its range, and that nothing "
+    "is defined by means of itself."
+)
+_ARITHMETIC = {
+    Sum: "It added each sum up term by term.",
+    partial: "It took a difference quotient for each derivative.",
+    expectation: "It listed every possible batch.",
+}
+
+
+def explain(statement: Statement) -> str:
+    """Return Markdown, with inline maths, for the fold "Show the check"."""
+    paragraphs = [_DEFINITION] if statement.is_definition else _result(statement)
+    if statement.library:
+        last = "The last line before the inequality"
+        if statement.is_definition:
+            last = f"The meaning of {_maths([*statement.content][-1])}"
+        elif all(step.relation == "=" for step in statement.steps):
+            last = "The result"
+        paragraphs.append(
+            f"**The code.** {last} was worked out on seeded random inputs, and the "
+            f"library's `{statement.library.function.__qualname__}` gave the same "
+            "numbers to seven digits."
+        )
+    return "\n\n".join(paragraphs)
+
+
+def _result(statement: Statement) -> list[str]:
+    scope, paragraphs = statement.scope, []
+    written = {a: b for each in statement.definitions for a, b in each.items()}
+    meanings = [
+        f"- {_maths(name)} is {_maths(meaning)}"
+        for name, meaning in written.items()
+        if head(name) in scope.definitions or name.is_Mul  # as Newton's equation is
+    ]
+    if meanings:
+        paragraphs += [
+            "**The names** were replaced by their meanings:",
+            "\n".join(meanings),
+        ]
+    paragraphs += [
+        " ".join(["**The proof.**", *_rules(statement, scope)]),
+        "\n".join(_links(statement.steps)),
+    ]
+    second = [
+        "**A second opinion.** Separate code, which knows no algebra, worked each line "
+        f"out at up to {len(POINTS)} seeded points, with small sizes.",
+        *(words for kind, words in _ARITHMETIC.items() if _holds(scope, kind)),
+        "Every step held to 20 digits.",
+    ]
+    return [*paragraphs, " ".join(second)]
+
+
+def _links(steps: list[Step]) -> Iterator[str]:
+    done: set[Expr] = set()
+    for number, (before, after) in enumerate(pairwise(steps), 1):
+        inside = (
+            part for step in (before, after) for part, _ in parts(step.formula, {})
+        )
+        new = dict.fromkeys(
+            p for p in inside if isinstance(p, partial) and p not in done
+        )
+        done.update(new)
+        subject = _maths(before.formula) if number == 1 else "That"
+        size, gap = shape(before.formula), "The difference"
+        if size != (1, 1):
+            gap = f"Both are {describe(size)}, and in each entry the difference"
+        yield " ".join(
+            [
+                f"{number}. {subject} was expanded, and compared with",
+                f"{_maths(after.formula)}.",
+                *([f"For this, {listing(map(_differentiation, new))}."] if new else []),
+                f"{gap} {_OUTCOMES[after.relation]}.",
+            ]
+        )
+
+
+def _differentiation(derivative: Expr) -> str:
+    function, *variables = derivative.args
+    by = " and then by ".join(map(_maths, variables))
+    return f"{_maths(function)} was differentiated by {by}"
+
+
+def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
+    """Yield what the proof could use beyond the algebra of school."""
+    yield "Every line was first shown to have a value: nothing divides by 0."
+    for sizes in statement.sizes:
+        fixed = listing(f"${tex(name)} = {size}$" for name, size in sizes.items())
+        yield f"The sums were written out for {fixed}."
+    if statement.condition:
+        yield f"The claim is made {statement.condition.removeprefix('and ')}."
+    if _holds(scope, Sum) and _holds(scope, partial, KroneckerDelta):
+        yield r"In a sum, a Kronecker $\delta$ leaves one term."
+    if scope.names & {*ONE_HOT}:
+        yield "The entries of a one-hot label sum to 1."
+    if _holds(scope, expectation):
+        yield (
+            r"For the mean $\mathbb{E}$, one lemma is given and not proved: it is "
+            "linear, and a product of independent draws has the product of their "
+            "means. Each place in a batch takes every row with chance $1/N$, and "
+            "different places are independent."
+        )
+    if _holds(scope, Abs, Max, Min, Piecewise, sign):
+        yield "Where a formula has cases, each was taken in turn."
+
+
+def _holds(scope: Scope, *kinds: type) -> bool:
+    meanings = (meaning for _, meaning in scope.definitions.values())
+    return any(each.has(*kinds) for each in (*scope.subjects, *scope.claims, *meanings))
+
+
+def _maths(formula: Expr) -> str:
+    return f"${tex(formula)}$"

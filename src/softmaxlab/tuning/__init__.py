@@ -1,0 +1,1 @@
+"""Hyperparameter search: TunedSoftmax, AutoSoftmax and their budget of work."""

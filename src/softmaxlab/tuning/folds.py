@@ -1,0 +1,120 @@
+"""Stratified folds that keep repeated rows, or a user's groups, together."""
+
+import warnings
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from softmaxlab._support.wording import count
+from softmaxlab.fitting import inputs
+
+Numbers: TypeAlias = NDArray[np.intp]
+
+_BUNDLES_IN_A_FOLD = 10  # of one class; more would hardly improve the balance
+_ALIKE = 0.2  # groups are of like size within this share of their class in a fold
+
+
+def repeat_groups(X: Any) -> Numbers:
+    """Number the rows so that two share a number if their features are the same.
+
+    Examples
+    --------
+    >>> repeat_groups([[1, 2], [3, 4], [1, 2]]).tolist()
+    [0, 1, 0]
+    """
+    if isinstance(X, np.ndarray) and X.dtype == float:
+        cells = X + 0.0  # the bytes of −0 differ from those of 0
+    else:
+        columns = [pd.factorize(column)[0] for _, column in pd.DataFrame(X).items()]
+        cells = np.column_stack(columns)
+    numbers: dict[bytes, int] = {}
+    return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in cells])
+
+
+def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
+    """Number a user's groups from 0. Each row of X must have one."""
+    if np.shape(groups) != (n_rows,):
+        raise ValueError(
+            f"groups must hold one value for each of the {n_rows:,} rows, such as its "
+            f"patient's code, but its shape is {np.shape(groups)}."
+        )
+    inputs.check_alignment(X, groups, "groups")
+    values = pd.Series(groups).astype(object)
+    gaps = (values.isna() | (values.astype(str).str.strip() == "")).to_numpy()
+    if gaps.any():
+        raise ValueError(
+            f"groups has a gap in {count(gaps.sum(), 'row')}, first at row "
+            f"{gaps.argmax()} (from 0). Drop those rows, or give each a group of its "
+            "own."
+        )
+    return pd.factorize(values)[0]
+
+
+def assign_folds(groups: Numbers, codes: Numbers, folds: int, seed: int) -> Numbers:
+    """Return each row's fold. There are fewer folds if no class could fill them all.
+
+    The first row of each group is dealt out by class, and its repeats follow it.
+    """
+    first_rows = np.unique(groups, return_index=True)[1]
+    folds = min(folds, np.bincount(codes[first_rows]).max())
+    fold_of_group = np.zeros(len(first_rows), dtype=np.intp)
+    if folds > 1:
+        splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
+        fold_of_group = _held_out_in(splitter, codes[first_rows])
+    return fold_of_group[groups]
+
+
+def assign_group_folds(
+    groups: Numbers, codes: Numbers, folds: int, seed: int
+) -> Numbers:
+    """Return each row's fold, as even in size and class as whole groups allow."""
+    groups = pd.factorize(groups)[0]
+    n_groups = groups.max() + 1
+    folds = min(folds, n_groups, np.bincount(codes).max())
+    if folds < 2 or n_groups == len(groups):
+        return assign_folds(groups, codes, folds, seed)
+    # The splitter takes a while over each group, so very many go to it in bundles.
+    # Their random numbers also break its ties.
+    rng = np.random.default_rng(seed)
+    main_class = pd.Series(_main_classes(groups, codes)).sample(
+        frac=1, random_state=rng
+    )
+    place = main_class.groupby(main_class).cumcount() % (_BUNDLES_IN_A_FOLD * folds)
+    bundles = (place * (codes.max() + 1) + main_class).sort_index().to_numpy()
+    fold_of = _held_out_in(StratifiedGroupKFold(folds), codes, bundles[groups])
+    return pd.factorize(fold_of, sort=True)[0]  # it may leave a fold empty
+
+
+def deal_again(fold_of: Numbers, groups: Numbers, codes: Numbers, seed: int) -> Numbers:
+    """Let groups of like size and class change folds at random.
+
+    The splitter's own shuffle only breaks ties, so it would repeat its deal.
+    """
+    rng = np.random.default_rng(seed)
+    first_rows, sizes = np.unique(groups, return_index=True, return_counts=True)[1:]
+    main_classes = _main_classes(groups, codes)
+    quotas = np.bincount(codes)[main_classes] / (fold_of.max() + 1)
+    kinds = [main_classes, sizes // (_ALIKE * quotas)]
+    alike = pd.Series(fold_of[first_rows]).groupby(kinds)
+    dealt: Numbers = alike.transform(rng.permutation).to_numpy()[groups]
+    return dealt
+
+
+def _main_classes(groups: Numbers, codes: Numbers) -> Numbers:
+    counts = np.zeros((groups.max() + 1, codes.max() + 1), dtype=np.intp)
+    np.add.at(counts, (groups, codes), 1)
+    commonest: Numbers = counts.argmax(axis=1)
+    return commonest
+
+
+def _held_out_in(splitter: Any, codes: Numbers, groups: Any = None) -> Numbers:
+    fold_of = np.zeros(len(codes), dtype=np.intp)
+    with warnings.catch_warnings():
+        # A rare class gets a note of our own.
+        warnings.filterwarnings("ignore", "The least populated|The number of unique")
+        for fold, (_, held) in enumerate(splitter.split(codes, codes, groups)):
+            fold_of[held] = fold
+    return fold_of
