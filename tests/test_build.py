@@ -116,7 +116,7 @@ def test_a_false_claim_stops_a_notebook_and_is_not_kept(tmp_path):
 
 
 def test_too_old_a_python_is_told_what_is_needed():
-    pretend = "import sys; sys.version_info = (3, 10); import tools.check_python"
+    pretend = "import sys, run; sys.version_info = (3, 10); run.main()"
     run = subprocess.run(
         [sys.executable, "-c", pretend], cwd=ROOT, capture_output=True, text=True
     )

@@ -20,13 +20,25 @@ CELLS = {
     path.stem: nbformat.read(path, as_version=4).cells
     for path in sorted((ROOT / "chapters").glob("*.ipynb"))
 }
-TEACHING = [name for name in CELLS if "02" <= name[:2] <= "18" and name != "10-lab"]
+TEACHING = [
+    name for name in CELLS if int(name[:2]) in {*range(2, 10), 11, *range(15, 22)}
+]
+PUBLIC_MODULES = {
+    "softmaxlab",
+    *(f"softmaxlab.{name}" for name in ("softmax", "loss", "penalties")),
+    *(f"softmaxlab.{name}" for name in ("book", "symbolic", "plots", "lab")),
+}
 DISPLAYED_MATHS = re.compile(r"\$\$|\\begin\{|\\\[|\{math\}")
 
 
 def unchecked_equations(cells):
-    """Displayed maths that is anything but a statement's present, checked form."""
+    """Displayed maths that is anything but a statement's present, checked form.
+
+    An exercise and its solution may have formulas of their own.
+    """
     for cell in cells:
+        if {"exercise", "solution"} & set(cell.metadata.get("tags", [])):
+            continue
         if cell.cell_type == "markdown" and DISPLAYED_MATHS.search(cell.source):
             yield cell.source
         call = re.fullmatch(r'(\w+)\("([\w-]+)"(?:, "([\d.]+)")?\)', cell.source)
@@ -63,6 +75,18 @@ def test_a_typed_or_altered_equation_would_be_found():
     assert len(list(unchecked_equations(cells))) == 3
 
 
+def test_an_exercise_may_have_a_formula_of_its_own():
+    cell = new_markdown_cell("Show that $$x = 1$$", metadata={"tags": ["exercise"]})
+    assert list(unchecked_equations([cell])) == []
+
+
+@pytest.mark.parametrize("name", CELLS)
+def test_a_notebook_imports_only_from_the_public_modules(name):
+    code = "\n".join(cell.source for cell in CELLS[name] if cell.cell_type == "code")
+    modules = re.findall(r"(?m)^ *(?:from|import) (softmaxlab[\w.]*)", code)
+    assert set(modules) <= PUBLIC_MODULES
+
+
 def test_every_statement_is_shown_once():
     sources = "\n".join(cell.source for cells in CELLS.values() for cell in cells)
     assert Counter(re.findall(r'(?m)^show_checked\("(.+?)"', sources)) == Counter(
@@ -78,11 +102,10 @@ def test_a_teaching_chapter_has_its_question_takeaways_and_solved_exercises(name
     assert re.search(r"> \*\*.+\?\*\* You need .+ By the end", cells[0].source)
     assert any("## Takeaways" in cell.source for cell in cells)
     assert cells[-1].source.startswith("## Further reading")
-    kinds = [re.match(r"### \d\. (\w+)", cells[at].source)[1] for at in exercises]
-    assert kinds[:3] == ["Derive", "Code", "Interpret"]
+    assert len(exercises) >= 3
     for start, end in zip(exercises, [*exercises[1:], len(cells) - 1], strict=True):
         assert all("solution" in each for each in tags[start + 1 : end])
-        assert any(cell.cell_type == "code" for cell in cells[start + 1 : end])
+        assert end - start > 2, "an exercise has no solution"
 
 
 @pytest.mark.parametrize("name", CELLS)

@@ -1,10 +1,13 @@
-"""Test on the oldest dependencies: `python -m tools.floors FOLDER [PYTEST…]`."""
+"""Test on the oldest dependencies: `python -m tools.floors FOLDER [PYTEST…]`.
+
+They are installed into the folder, which goes ahead of the pinned ones on the path.
+"""
 
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -13,23 +16,22 @@ PYPARSING = "pyparsing<3.3"  # later ones deprecate names that old matplotlib us
 OLD_SCIKIT_LEARN = "-Wignore:Passing a non-Collection iterable to parametrize"
 
 
-def requirements() -> list[str]:
-    """Each dependency at its floor, and everything else as it is pinned."""
+def floors() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
-    pins = dict(line.split("==") for line in lines if "==" in line)
-    floors = dict(each.split(">=") for each in project["dependencies"])
-    exact = [f"{name}=={version}" for name, version in (pins | floors).items()]
-    return [*exact, PYPARSING]
+    return [each.replace(">=", "==") for each in project["dependencies"]]
 
 
 def main(folder: str, *arguments: str) -> int:
-    venv.create(folder, with_pip=True)
-    python = Path(folder, "Scripts" if os.name == "nt" else "bin", "python")
-    install = [python, "-m", "pip", "install", "--quiet", "--only-binary", ":all:"]
-    subprocess.run([*install, *requirements(), "--editable", ROOT], check=True)
-    pytest = [python, "-m", "pytest", OLD_SCIKIT_LEARN]
-    return subprocess.call([*pytest, *arguments], cwd=ROOT)
+    if sys.version_info[:2] != (3, 11):
+        sys.exit("The oldest dependencies have wheels for Python 3.11, so use that.")
+    shutil.rmtree(folder, ignore_errors=True)
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile"]
+    install += ["--only-binary", ":all:", "--no-warn-conflicts", "--target", folder]
+    subprocess.run([*install, *floors(), PYPARSING], check=True)
+    places = filter(None, [str(Path(folder).resolve()), os.environ.get("PYTHONPATH")])
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join(places)}
+    pytest = [sys.executable, "-m", "pytest", OLD_SCIKIT_LEARN]
+    return subprocess.call([*pytest, *arguments], cwd=ROOT, env=variables)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from jupyter_client.provisioning import LocalProvisioner
 
 _LIBRARIES = [
     *("ipykernel.kernelapp", "ipykernel.debugger"),
-    *("matplotlib.figure", "sympy", "softmaxlab"),
+    *("matplotlib.figure", "sympy", "softmaxlab.evaluation", "softmaxlab.data"),
     *("nbclient", "jupyter_book.cli.main"),  # each fork imports the main script again
 ]
 

@@ -8,27 +8,85 @@ on:
 permissions:
   contents: read
 
+concurrency:
+  group: ${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 jobs:
-  check:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with: { python-version: "3.11", cache: pip }
+      - run: python run.py lint
+
+  # The first answer to a pull request: nbval on the notebooks that it changes.
+  changed-notebooks:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with: { fetch-depth: 2 }
+      - uses: actions/setup-python@v7
+        with: { python-version: "3.11", cache: pip }
+      - run: |
+          git diff --name-only --diff-filter=d HEAD^ -- 'chapters/*.ipynb' |
+            xargs python run.py test tests/test_notebooks.py
+
+  floors:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with: { python-version: "3.11", cache: pip }
+      - run: python run.py floors
+
+  # The built pages are tested where they are built.
+  test:
     runs-on: ubuntu-latest
     strategy:
+      fail-fast: false
       matrix:
         python: ["3.11", "3.12", "3.13", "3.14"]
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
-        with:
-          python-version: ${{ matrix.python }}
-          cache: pip
-      - run: .ci/run
-      - if: matrix.python == '3.11'
-        uses: actions/upload-pages-artifact@v5
-        with:
-          path: _build/html
+        with: { python-version: "${{ matrix.python }}", cache: pip }
+      - run: python run.py test --ignore tests/pages
+
+  other-systems:
+    runs-on: ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with: { python-version: "3.13", cache: pip }
+      - run: python run.py quick
+      - run: python run.py test chapters
+
+  book:
+    runs-on: ubuntu-latest
+    env:
+      REQUIRE_BROWSER: "1"
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with: { python-version: "3.11", cache: pip }
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
+      - run: python run.py pdf
+      - run: python run.py translate --check
+      - run: python run.py test tests/pages
+      - run: cp _build/*.pdf _build/html
+      - uses: actions/upload-pages-artifact@v5
+        with: { path: _build/html }
 
   publish:
     if: github.event_name == 'push'
-    needs: check
+    needs: [lint, floors, test, other-systems, book]
     runs-on: ubuntu-latest
     permissions:
       pages: write

@@ -21,13 +21,13 @@ def claim(holds: object | Callable[[], object], words: str) -> Verdict:
     """Check what the text or a caption says, and return whether it is so.
 
     Call it after the table or figure. In the build and the tests a false claim fails;
-    a reader who changed a setting gets one line, and the notebook runs on.
+    a reader who changed a value gets one line, and the notebook runs on.
 
     Parameters
     ----------
     holds : bool, array of bool, or a function that returns either
-        An array must be true throughout, and not empty. A function may look up a table
-        or a column that the reader has left out; the claim is then false.
+        An array must be true throughout, and not empty. A function may look up a
+        dataset or a column that the reader has left out; the claim is then not tested.
     words : str
         What is claimed, as a clause in Markdown.
 
@@ -36,16 +36,30 @@ def claim(holds: object | Callable[[], object], words: str) -> Verdict:
     >>> bool(claim(np.array([0.9, 0.8]) > 0.5, "both models beat a coin"))
     True
     """
+    return report(outcome_of(holds, words), words)
+
+
+def outcome_of(holds: object | Callable[[], object], words: str) -> bool | None:
+    """Return whether a claim is true, or None if what it speaks of is missing."""
     try:
         verdicts = np.asarray(holds() if callable(holds) else holds)
     except LookupError:
-        verdicts = np.asarray(False)
-    if verdicts.size and verdicts.dtype != bool:
+        return None
+    if not verdicts.size:
+        return None
+    if verdicts.dtype != bool:
         raise TypeError(f"A claim must be true or false, not {verdicts!r}: {words}")
-    if verdicts.size and verdicts.all():
+    return bool(verdicts.all())
+
+
+def report(outcome: bool | None, words: str) -> Verdict:
+    """Fail the build, or tell the reader, unless the claim is true."""
+    if outcome:
         return Verdict(True)
     if os.environ.get(STRICT):
-        raise AssertionError(f"The book claims, but its numbers deny: {words}")
+        fault = "cannot test" if outcome is None else "its numbers deny"
+        raise AssertionError(f"The book claims, but {fault}: {words}")
+    state = "was not tested" if outcome is None else "no longer holds"
     clause = " ".join(words.split()).removesuffix(".")
-    say(f"*With your settings this no longer holds:* {clause}.")
+    say(f"*With your settings this {state}:* {clause}.")
     return Verdict(False)

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-import numpy as np
 from matplotlib.figure import Figure
 
-from softmaxlab.book.claims import claim
+from softmaxlab.book.claims import outcome_of, report
 from softmaxlab.book.display import show
 
 
@@ -29,16 +28,8 @@ def show_claimed(
     alt : str
         The picture in plain words.
     """
-    verdicts = {sentence: _holds(test) for sentence, test in claims.items()}
-    borne_out = [sentence for sentence, holds in verdicts.items() if holds]
-    show(figure, caption=" ".join([caption, *borne_out]), alt=alt)
-    for sentence, holds in verdicts.items():
-        claim(holds, sentence)
-
-
-def _holds(test: Callable[[], object]) -> bool:
-    try:
-        verdicts = np.asarray(test())
-    except LookupError:  # it speaks of a table or a setting that the reader took out
-        return False
-    return bool(verdicts.size and verdicts.all())
+    outcomes = {words: outcome_of(test, words) for words, test in claims.items()}
+    true = [words for words, outcome in outcomes.items() if outcome]
+    show(figure, caption=" ".join([caption, *true]), alt=alt)
+    for words, outcome in outcomes.items():
+        report(outcome, words)
