@@ -10,10 +10,10 @@ from sklearn.metrics import brier_score_loss
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
-from softmaxlab.book.unchosen import analysis, summaries
-from softmaxlab.book.unchosen.figures import gains_figure, when_figure
-from softmaxlab.book.unchosen.halves import SAME_SOURCE, halves, suite_halves
-from softmaxlab.book.unchosen.running import cross_validate, shape_of
+from softmaxlab.book.released.unchosen import analysis, summaries
+from softmaxlab.book.released.unchosen.figures import gains_figure, when_figure
+from softmaxlab.book.released.unchosen.halves import SAME_SOURCE, halves, suite_halves
+from softmaxlab.book.released.unchosen.running import cross_validate, shape_of
 from softmaxlab.data import SUITE, Dataset
 
 # Each model's accuracy on two folds. The first two tables are one source.

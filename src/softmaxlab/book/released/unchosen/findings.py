@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from softmaxlab.book.claims import claim
-from softmaxlab.book.results import stored_table
-from softmaxlab.book.unchosen import analysis
-from softmaxlab.book.unchosen.halves import suite_halves
-from softmaxlab.book.unchosen.summaries import LARGE_GAIN, traits_of, with_ends
+from softmaxlab.book.released.unchosen import analysis
+from softmaxlab.book.released.unchosen.halves import suite_halves
+from softmaxlab.book.released.unchosen.summaries import LARGE_GAIN, traits_of, with_ends
+from softmaxlab.book.released.v2 import stored_table
 
 _WIDTH = 88
 

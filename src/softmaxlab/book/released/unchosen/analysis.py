@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from softmaxlab.book.unchosen.halves import SAME_SOURCE
+from softmaxlab.book.released.unchosen.halves import SAME_SOURCE
 from softmaxlab.evaluation.intervals import Interval, corrected_interval
 
 _RESAMPLES = 5000

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from softmaxlab.book.unchosen import analysis
+from softmaxlab.book.released.unchosen import analysis
 from softmaxlab.evaluation.intervals import Interval
 
 LARGE_GAIN = 5  # points

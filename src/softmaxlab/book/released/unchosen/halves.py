@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from softmaxlab.book.results import stored_table
+from softmaxlab.book.released.v2 import stored_table
 
 # Tables that share their patients count as one source, and so stay in one half.
 SAME_SOURCE = {"sick": "hypothyroid", "heart.statlog": "heart.c"}

@@ -5,9 +5,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
-from softmaxlab.book.unchosen.analysis import gains_over, paired, rank_correlation
-from softmaxlab.book.unchosen.halves import suite_halves
-from softmaxlab.book.unchosen.summaries import with_ends
+from softmaxlab.book.released.unchosen.analysis import (
+    gains_over,
+    paired,
+    rank_correlation,
+)
+from softmaxlab.book.released.unchosen.halves import suite_halves
+from softmaxlab.book.released.unchosen.summaries import with_ends
 from softmaxlab.plots.panels import panel_grid, shared_legend
 from softmaxlab.plots.style import BLUE, GREY, INK, ORANGE, new_figure, plain
 
