@@ -44,13 +44,13 @@ def test_the_mark_says_what_was_done(label, mark):
 def test_the_explanation_says_what_was_differentiated_and_compared():
     text = explain(STATEMENTS["jacobian"])
     assert r"- $s_{j}$ is $\frac{e^{z_{j}}}{\sum_{k=1}^{K} e^{z_{k}}}$" in text
-    assert "$s_{j}$ was differentiated by $z_{i}$" in text
+    assert "$s_{j}$ was differentiated with respect to $z_{i}$" in text
     assert r"compared with $s_{j}\left(\delta_{i j} - s_{i}\right)$" in text
     assert "The difference is 0." in text
 
 
 def test_the_explanation_names_what_a_mean_over_batches_rests_on():
-    assert "different places are independent" in explain(STATEMENTS["batch-variance"])
+    assert "different draws are independent" in explain(STATEMENTS["batch-variance"])
 
 
 @pytest.mark.parametrize("label", STATEMENTS)

@@ -39,8 +39,8 @@ def shape(formula: Expr) -> Shape:
         if function[1] == variable[1] == 1:
             return variable[0], function[0]
         raise ValueError(
-            f"The derivative of {describe(function)} by {describe(variable)} has more "
-            "than two indices, so it is no matrix."
+            f"The derivative of {describe(function)} with respect to "
+            f"{describe(variable)} has more than two indices, so it is not a matrix."
         )
     if isinstance(formula, Add):
         if len(set(shapes)) > 1:

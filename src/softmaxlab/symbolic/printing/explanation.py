@@ -22,7 +22,7 @@ _DEFINITION = (
 )
 _ARITHMETIC = {
     Sum: "It added each sum up term by term.",
-    partial: "It took a difference quotient for each derivative.",
+    partial: "It took each derivative by finite differences.",
     expectation: "It listed every possible batch.",
 }
 
@@ -33,11 +33,11 @@ def explain(statement: Statement) -> str:
     if statement.library:
         last = "The last line before the inequality"
         if statement.is_definition:
-            last = f"The meaning of {_maths([*statement.content][-1])}"
+            last = f"The definition of {_maths([*statement.content][-1])}"
         elif all(step.relation == "=" for step in statement.steps):
             last = "The result"
         paragraphs.append(
-            f"**The code.** {last} was worked out on seeded random inputs, and the "
+            f"**The code.** {last} was evaluated on random inputs, and the "
             f"library's `{statement.library.function.__qualname__}` gave the same "
             "numbers to seven digits."
         )
@@ -54,20 +54,20 @@ def _result(statement: Statement) -> list[str]:
     ]
     if meanings:
         paragraphs += [
-            "**The names** were replaced by their meanings:",
+            "**The names** were replaced by their definitions:",
             "\n".join(meanings),
         ]
     paragraphs += [
         " ".join(["**The proof.**", *_rules(statement, scope)]),
         "\n".join(_links(statement.steps)),
     ]
-    second = [
-        "**A second opinion.** Separate code, which knows no algebra, worked each line "
-        f"out at up to {len(POINTS)} seeded points, with small sizes.",
+    numerical = [
+        "**The numerical check.** Separate code, which does no algebra, evaluated each "
+        f"line at up to {len(POINTS)} random points, with small sizes.",
         *(words for kind, words in _ARITHMETIC.items() if _holds(scope, kind)),
         "Every step held to 20 digits.",
     ]
-    return [*paragraphs, " ".join(second)]
+    return [*paragraphs, " ".join(numerical)]
 
 
 def _links(steps: list[Step]) -> Iterator[str]:
@@ -81,23 +81,23 @@ def _links(steps: list[Step]) -> Iterator[str]:
         )
         done.update(new)
         subject = _maths(before.formula) if number == 1 else "That"
-        size, gap = shape(before.formula), "The difference"
+        size, difference = shape(before.formula), "The difference"
         if size != (1, 1):
-            gap = f"Both are {describe(size)}, and in each entry the difference"
+            difference = f"Both are {describe(size)}, and in each entry the difference"
         yield " ".join(
             [
                 f"{number}. {subject} was expanded, and compared with",
                 f"{_maths(after.formula)}.",
                 *([f"For this, {listing(map(_differentiation, new))}."] if new else []),
-                f"{gap} {_OUTCOMES[after.relation]}.",
+                f"{difference} {_OUTCOMES[after.relation]}.",
             ]
         )
 
 
 def _differentiation(derivative: Expr) -> str:
     function, *variables = derivative.args
-    by = " and then by ".join(map(_maths, variables))
-    return f"{_maths(function)} was differentiated by {by}"
+    each = " and then ".join(map(_maths, variables))
+    return f"{_maths(function)} was differentiated with respect to {each}"
 
 
 def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
@@ -114,10 +114,10 @@ def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
         yield "The entries of a one-hot label sum to 1."
     if _holds(scope, expectation):
         yield (
-            r"For the mean $\mathbb{E}$, one lemma is given and not proved: it is "
+            r"For the expectation $\mathbb{E}$, one lemma is assumed: it is "
             "linear, and a product of independent draws has the product of their "
-            "means. Each place in a batch takes every row with chance $1/N$, and "
-            "different places are independent."
+            "expectations. Each draw takes every example with probability $1/N$, and "
+            "different draws are independent."
         )
     if _holds(scope, Abs, Max, Min, Piecewise, sign):
         yield "Where a formula has cases, each was taken in turn."

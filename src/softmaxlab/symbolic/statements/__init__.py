@@ -1,4 +1,7 @@
-"""Every numbered equation of the book, one module for each topic."""
+"""Every numbered equation of the book, one module for each topic.
+
+A function's name is its label and part of a page's address, so it never changes.
+"""
 
 from softmaxlab.symbolic.statement import Statement
 from softmaxlab.symbolic.statements import (

@@ -28,10 +28,10 @@ from softmaxlab.symbolic.statements.scores import score
 
 D = Symbol("D", integer=True, positive=True)
 raw_, V_ = array(r"\tilde{x}'", D + 1), array("V'", D + 1, M)
-activation, gate = array("a", M), array(r"\psi", M)
+activation, relu_derivative = array("a", M), array(r"\psi", M)
 
 
-def _slopes_of_one_row(v: Sample) -> Array:
+def _gradient_of_one_example(v: Sample) -> Array:
     return backpropagate(v[V_], np.vstack([v[W], v[b]]), v[raw_][None], v[y][None])[0]
 
 
@@ -39,7 +39,7 @@ def _slopes_of_one_row(v: Sample) -> Array:
     library=Library(hidden_features, lambda v: hidden_features(v[raw_], v[V_]), [d])
 )
 def hidden_layer() -> Meanings:
-    """A hidden layer."""
+    """A hidden layer of ReLU units."""
     return {
         activation[d]: Sum(raw_[q] * V_[q, d], (q, 1, D + 1)),
         x[d]: Max(activation[d], 0),
@@ -48,7 +48,7 @@ def hidden_layer() -> Meanings:
 
 @statement(using=[row_loss, score])
 def loss_by_feature() -> Steps:
-    """The loss by a feature."""
+    """The derivative of the loss with respect to a feature."""
     return [
         partial(loss, x[d]),
         (total(partial(loss, z[j]) * partial(z[j], x[d]), j), "chain rule"),
@@ -58,8 +58,8 @@ def loss_by_feature() -> Steps:
 
 @statement()
 def gate_of_a_unit() -> Meanings:
-    """The gate of a hidden unit."""
-    return {gate[d]: Piecewise((1, activation[d] > 0), (0, True))}
+    """The derivative of a ReLU unit."""
+    return {relu_derivative[d]: Piecewise((1, activation[d] > 0), (0, True))}
 
 
 @statement(
@@ -68,24 +68,27 @@ def gate_of_a_unit() -> Meanings:
     condition="away from the kinks",
 )
 def loss_by_activation() -> Steps:
-    """The loss by an activation."""
+    """The derivative of the loss with respect to a pre-activation."""
     return [
         partial(loss, activation[d]),
         (partial(x[d], activation[d]) * partial(loss, x[d]), "chain rule"),
-        (gate[d] * total((s[j] - y[j]) * W[d, j], j), "insert both factors"),
+        (relu_derivative[d] * total((s[j] - y[j]) * W[d, j], j), "insert both factors"),
     ]
 
 
 @statement(
     using=[row_loss, score, hidden_layer, gate_of_a_unit],
-    library=Library(backpropagate, _slopes_of_one_row, [q, d]),
+    library=Library(backpropagate, _gradient_of_one_example, [q, d]),
     off_kinks=True,
     condition="away from the kinks",
 )
 def backpropagation() -> Steps:
-    """The loss by a weight of the hidden layer."""
+    """Backpropagation to a weight of the hidden layer."""
     return [
         partial(loss, V_[q, d]),
         (partial(activation[d], V_[q, d]) * partial(loss, activation[d]), "chain rule"),
-        (raw_[q] * gate[d] * total((s[j] - y[j]) * W[d, j], j), "insert both factors"),
+        (
+            raw_[q] * relu_derivative[d] * total((s[j] - y[j]) * W[d, j], j),
+            "insert both factors",
+        ),
     ]

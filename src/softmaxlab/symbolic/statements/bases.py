@@ -30,7 +30,7 @@ from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 from softmaxlab.symbolic.statements.probabilities import mean_loss
 
 phi = array(r"\varphi_{#2}(\tilde{\mathbf{x}}_{#1})", N, M + 1)
-bump = Symbol(r"\kappa(\tilde{\mathbf{x}}, \mathbf{c})", real=True)
+kernel = Symbol(r"\kappa(\tilde{\mathbf{x}}, \mathbf{c})", real=True)
 distance = Symbol(r"\lVert \tilde{\mathbf{x}} - \mathbf{c} \rVert", positive=True)
 width = Symbol(r"\sigma", positive=True)
 raw = Symbol(r"\tilde{x}", real=True)
@@ -44,7 +44,7 @@ def _ramps_between_knots(v: Sample) -> Array:
 
 @statement()
 def basis() -> Meanings:
-    """Features made by a basis."""
+    """The feature map of a basis."""
     return {X_[n, m]: phi[n, m]}
 
 
@@ -61,7 +61,7 @@ def basis_gradient() -> Steps:
         partial(L, W_[m, i]),
         (
             1 / N * total(phi[n, m] * (S[n, i] - Y[n, i]), n),
-            r"$\varphi$ holds no weight",
+            r"$\varphi$ contains no weight",
         ),
     ]
 
@@ -78,8 +78,8 @@ def basis_gradient() -> Steps:
     )
 )
 def gaussian_bump() -> Meanings:
-    """A Gaussian bump."""
-    return {bump: exp(-(distance**2) / (2 * width**2))}
+    """The Gaussian radial basis function (RBF)."""
+    return {kernel: exp(-(distance**2) / (2 * width**2))}
 
 
 @statement(library=Library(splines.ramp, _ramps_between_knots, [d]))
@@ -101,12 +101,12 @@ def ramp() -> Meanings:
 )
 def spline_is_a_broken_line() -> Steps:
     """Between two knots, a sum of ramps is a straight line."""
-    share = (raw - knots[2]) / (knots[3] - knots[2])
+    fraction = (raw - knots[2]) / (knots[3] - knots[2])
     return [
         total(ramps[d] * W[d, k], d),
         (
             ramps[1] * W[1, k] + ramps[2] * W[2, k] + ramps[3] * W[3, k],
             "three pieces",
         ),
-        (W[1, k] + share * W[2, k], r"$\rho_1 = 1$ and $\rho_3 = 0$"),
+        (W[1, k] + fraction * W[2, k], r"$\rho_1 = 1$ and $\rho_3 = 0$"),
     ]

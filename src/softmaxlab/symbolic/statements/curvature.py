@@ -46,16 +46,16 @@ def _curvature_along_xi(v: Sample) -> float:
     return float(v[xi] @ softmax_jacobian(softmax(v[z])) @ v[xi])
 
 
-def _promised_value(v: Sample) -> float:
-    """Return the model's least value, by the library's solve."""
+def _predicted_value(v: Sample) -> float:
+    """Return the model's minimum, from the library's linear solver."""
     v[H] = v[H].T @ v[H]  # symmetric and positive definite, as the library needs
-    slope = -v[H] @ v[newton]
-    return float(v[J] - slope @ solve(v[H], slope) / 2)
+    gradient = -v[H] @ v[newton]
+    return float(v[J] - gradient @ solve(v[H], gradient) / 2)
 
 
 @statement(using=[row_loss], library=JACOBIAN)
 def score_hessian() -> Steps:
-    """The Hessian by the scores."""
+    """The Hessian with respect to the scores."""
     return [
         partial(loss, z[i], z[j]),
         (partial(s[j] - y[j], z[i]), "the first derivative"),
@@ -72,7 +72,7 @@ def score_hessian() -> Steps:
     ),
 )
 def weight_hessian() -> Steps:
-    """The Hessian by the weights."""
+    """The Hessian with respect to the weights."""
     return [
         partial(L, W_[m, i], W_[p, j]),
         (1 / N * total(X_[n, p] * partial(S[n, j], W_[m, i]), n), "from the gradient"),
@@ -110,8 +110,8 @@ def semidefinite() -> Steps:
 @statement()
 def quadratic_model() -> Meanings:
     """The quadratic model of the objective."""
-    bend = Rational(1, 2) * transpose(whole(step)) * whole(H) * whole(step)
-    return {model: J + transpose(whole(g)) * whole(step) + bend}
+    quadratic = Rational(1, 2) * transpose(whole(step)) * whole(H) * whole(step)
+    return {model: J + transpose(whole(g)) * whole(step) + quadratic}
 
 
 @statement()
@@ -133,10 +133,10 @@ def _at_newtons_step() -> Meanings:
 @statement(using=[_at_newtons_step], symmetric=[H], condition="where H is symmetric")
 def newton_step_is_best() -> Steps:
     """Newton's step minimises the model."""
-    gap = whole(step) - whole(newton)
+    offset = whole(step) - whole(newton)
     return [
         model - best_model,
-        (Rational(1, 2) * transpose(gap) * whole(H) * gap, "complete the square"),
+        (Rational(1, 2) * transpose(offset) * whole(H) * offset, "complete the square"),
     ]
 
 
@@ -144,13 +144,16 @@ def newton_step_is_best() -> Steps:
     using=[_at_newtons_step],
     symmetric=[H],
     condition="where H is symmetric",
-    library=Library(solve, _promised_value),
+    library=Library(solve, _predicted_value),
 )
 def promised_fall() -> Steps:
-    """The fall that Newton's step promises."""
-    slope = transpose(whole(g)) * whole(newton)
+    """The decrease that the quadratic model predicts."""
+    linear = transpose(whole(g)) * whole(newton)
     return [
         best_model,
-        (J + slope - Rational(1, 2) * slope, r"$\mathbf{H\Delta}^\star = -\mathbf{g}$"),
-        (J + Rational(1, 2) * slope, "collect"),
+        (
+            J + linear - Rational(1, 2) * linear,
+            r"$\mathbf{H\Delta}^\star = -\mathbf{g}$",
+        ),
+        (J + Rational(1, 2) * linear, "collect"),
     ]

@@ -30,20 +30,20 @@ v_new, v_old = symbols("v_t v_{t-1}", positive=True)
 u_hat, v_hat = symbols(r"\hat{u}_t \hat{v}_t", real=True)
 mu, beta1, beta2, epsilon = symbols(r"\mu \beta_1 \beta_2 \varepsilon", positive=True)
 g, g_hat = symbols(r"g \hat{g}", real=True)
-bend = Symbol("h", positive=True)
-slopes = array("g^{(#1)}", N)
+curvature = Symbol("h", positive=True)
+gradients = array("g^{(#1)}", N)
 
 
-def _stepped(method: FirstOrder, v: Sample, *state: Symbol) -> float:
+def _weight_after_step(method: FirstOrder, v: Sample, *state: Symbol) -> float:
     """Return the weight after one of the library's steps."""
     direction, size, _ = method.update(v[g_t], tuple(v[each] for each in state), v[t])
     return float(v[w_old] - size * direction)
 
 
 def _mean_over_batches(v: Sample) -> float:
-    """Average the library's estimate of one slope over every possible batch."""
-    # Features chosen so that the rows' slopes, at W′ = 0, are the sample's gₙ.
-    objective = Objective(2 * v[slopes][:, None], np.tile([0.0, 1.0], (v[N], 1)))
+    """Average the library's estimate of one derivative over every possible batch."""
+    # Features chosen so that the examples' derivatives at W′ = 0 are the given gₙ.
+    objective = Objective(2 * v[gradients][:, None], np.tile([0.0, 1.0], (v[N], 1)))
     batches = map(np.array, product(range(v[N]), repeat=v[B]))
     start = np.zeros(objective.shape)
     return float(
@@ -51,8 +51,8 @@ def _mean_over_batches(v: Sample) -> float:
     )
 
 
-def _running_mean(v: Sample) -> float:
-    """Return Adam's u after t steps on a steady gradient."""
+def _moving_average(v: Sample) -> float:
+    """Return Adam's u after t steps on a constant gradient."""
     adam = Adam(beta1=v[beta1])
     state = adam.initial_state(np.zeros(()))
     for step in range(1, v[t] + 1):
@@ -60,7 +60,9 @@ def _running_mean(v: Sample) -> float:
     return float(state[0])
 
 
-@statement(library=Library(SGD.update, lambda v: _stepped(SGD(v[rate]), v, u_old)))
+@statement(
+    library=Library(SGD.update, lambda v: _weight_after_step(SGD(v[rate]), v, u_old))
+)
 def descent_step() -> Meanings:
     """A step of gradient descent."""
     return {w_new: w_old - rate * g_t}
@@ -69,22 +71,27 @@ def descent_step() -> Meanings:
 @statement(
     library=Library(
         SGD.update,
-        lambda v: v[w] - v[rate] * SGD().update(v[bend] * v[w], (np.zeros(()),), 1)[0],
+        lambda v: (
+            v[w] - v[rate] * SGD().update(v[curvature] * v[w], (np.zeros(()),), 1)[0]
+        ),
     )
 )
 def step_on_a_parabola() -> Steps:
-    """A step on a parabola."""
+    """A step of gradient descent on a parabola."""
     return [
-        w - rate * partial(bend * w**2 / 2, w),
-        (w - rate * bend * w, "differentiate"),
-        ((1 - rate * bend) * w, "take out $w$"),
+        w - rate * partial(curvature * w**2 / 2, w),
+        (w - rate * curvature * w, "differentiate"),
+        ((1 - rate * curvature) * w, "factor out $w$"),
     ]
 
 
 @statement()
 def batch_gradient() -> Meanings:
-    """The full slope and its estimate from a batch."""
-    return {g: 1 / N * total(slopes[n], n), g_hat: 1 / B * total(slopes[drawn[r]], r)}
+    """The full gradient and its mini-batch estimate."""
+    return {
+        g: 1 / N * total(gradients[n], n),
+        g_hat: 1 / B * total(gradients[drawn[r]], r),
+    }
 
 
 @statement(
@@ -95,8 +102,14 @@ def unbiased() -> Steps:
     """The mini-batch gradient is unbiased."""
     return [
         expectation(g_hat),
-        (1 / B * total(expectation(slopes[drawn[r]]), r), "the mean of a sum"),
-        (1 / B * total(1 / N * total(slopes[n], n), r), "each row has chance $1/N$"),
+        (
+            1 / B * total(expectation(gradients[drawn[r]]), r),
+            "linearity of expectation",
+        ),
+        (
+            1 / B * total(1 / N * total(gradients[n], n), r),
+            "each has probability $1/N$",
+        ),
         (g, "$B$ equal terms"),
     ]
 
@@ -107,16 +120,16 @@ def batch_variance() -> Steps:
     return [
         expectation((g_hat - g) ** 2),
         (
-            1 / B**2 * total(expectation((slopes[drawn[r]] - g) ** 2), r),
+            1 / B**2 * total(expectation((gradients[drawn[r]] - g) ** 2), r),
             "independent draws",
         ),
-        (1 / (B * N) * total((slopes[n] - g) ** 2, n), "$B$ equal terms"),
+        (1 / (B * N) * total((gradients[n] - g) ** 2, n), "$B$ equal terms"),
     ]
 
 
 @statement(
     library=Library(
-        SGD.update, lambda v: _stepped(SGD(v[rate], momentum=v[mu]), v, u_old)
+        SGD.update, lambda v: _weight_after_step(SGD(v[rate], momentum=v[mu]), v, u_old)
     )
 )
 def momentum() -> Meanings:
@@ -127,7 +140,7 @@ def momentum() -> Meanings:
 @statement(
     library=Library(
         AdaGrad.update,
-        lambda v: _stepped(AdaGrad(v[rate], epsilon=v[epsilon]), v, v_old),
+        lambda v: _weight_after_step(AdaGrad(v[rate], epsilon=v[epsilon]), v, v_old),
     )
 )
 def adagrad() -> Meanings:
@@ -137,16 +150,16 @@ def adagrad() -> Meanings:
 
 @statement()
 def adam_means() -> Meanings:
-    """Adam's running means."""
+    """Adam's moving averages."""
     return {
         u_new: beta1 * u_old + (1 - beta1) * g_t,
         v_new: beta2 * v_old + (1 - beta2) * g_t**2,
     }
 
 
-@statement(library=Library(Adam.update, _running_mean), condition="for t = 1, 2, …")
+@statement(library=Library(Adam.update, _moving_average), condition="for t = 1, 2, …")
 def adam_bias() -> Steps:
-    """A running mean that starts at 0 falls short."""
+    """A moving average that starts at 0 is biased."""
     return [
         beta1 * (1 - beta1 ** (t - 1)) * g + (1 - beta1) * g,
         ((beta1 - beta1**t + 1 - beta1) * g, "multiply out"),
@@ -158,7 +171,7 @@ def adam_bias() -> Steps:
     using=[adam_means],
     library=Library(
         Adam.update,
-        lambda v: _stepped(
+        lambda v: _weight_after_step(
             Adam(v[rate], beta1=v[beta1], beta2=v[beta2], epsilon=v[epsilon]),
             v,
             u_old,

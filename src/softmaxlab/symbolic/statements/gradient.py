@@ -46,10 +46,10 @@ _GRADIENT = Library(
 
 @statement(using=[row_loss])
 def loss_by_probability() -> Steps:
-    """The loss by a probability."""
+    """The derivative of the loss with respect to a probability."""
     return [
         partial(loss, s[j]),
-        (-total(y[k] / s[k] * delta(j, k), k), r"the slope of $\ln s$ is $1/s$"),
+        (-total(y[k] / s[k] * delta(j, k), k), r"$(\ln s)' = 1/s$"),
         (-y[j] / s[j], "only $k = j$ is left"),
     ]
 
@@ -59,7 +59,7 @@ def loss_by_probability() -> Steps:
     library=Library(softmax_jacobian, lambda v: np.diag(JACOBIAN.call(v)), [i]),
 )
 def jacobian_diagonal() -> Steps:
-    """The Jacobian on its diagonal."""
+    """The softmax Jacobian on its diagonal."""
     sum_ = total(exp(z[k]), k)
     return [
         partial(s[i], z[i]),
@@ -76,11 +76,11 @@ def jacobian_diagonal() -> Steps:
     library=JACOBIAN,
 )
 def jacobian_off_diagonal() -> Steps:
-    """The Jacobian off its diagonal."""
+    """The softmax Jacobian off its diagonal."""
     sum_ = total(exp(z[k]), k)
     return [
         partial(s[j], z[i]),
-        (-exp(z[j]) * exp(z[i]) / sum_**2, "only the denominator moves"),
+        (-exp(z[j]) * exp(z[i]) / sum_**2, "the numerator has no $z_i$"),
         (-(exp(z[j]) / sum_) * (exp(z[i]) / sum_), "split the fraction"),
         (-s[j] * s[i], "recognise $s_j$ and $s_i$"),
     ]
@@ -88,13 +88,21 @@ def jacobian_off_diagonal() -> Steps:
 
 @statement(using=[probability], library=JACOBIAN)
 def jacobian() -> Steps:
-    """Both cases of the Jacobian."""
-    return [partial(s[j], z[i]), (s[j] * (delta(i, j) - s[i]), "")]
+    """The softmax Jacobian."""
+    sum_ = total(exp(z[k]), k)
+    return [
+        partial(s[j], z[i]),
+        (
+            (delta(i, j) * exp(z[j]) * sum_ - exp(z[j]) * exp(z[i])) / sum_**2,
+            "quotient rule",
+        ),
+        (s[j] * (delta(i, j) - s[i]), "recognise $s_j$ and $s_i$"),
+    ]
 
 
 @statement(using=[probability], library=JACOBIAN)
 def jacobian_matrix() -> Steps:
-    """The Jacobian as a matrix."""
+    """The softmax Jacobian as a matrix."""
     return [
         partial(whole(s), whole(z)),
         (diag(whole(s)) - whole(s) * transpose(whole(s)), ""),
@@ -106,7 +114,7 @@ def jacobian_matrix() -> Steps:
     library=Library(score_gradient, lambda v: score_gradient(v[z], v[y]), [i]),
 )
 def loss_by_score() -> Steps:
-    """The loss by a score."""
+    """The derivative of the loss with respect to a score."""
     return [
         partial(loss, z[i]),
         (total(partial(loss, s[j]) * partial(s[j], z[i]), j), "chain rule"),
@@ -121,7 +129,7 @@ def loss_by_score() -> Steps:
 
 @statement(using=[probability])
 def squared_error_slope() -> Steps:
-    """A squared error by its score."""
+    """The derivative of a squared error with respect to its score."""
     return [
         partial(Rational(1, 2) * (s[i] - y[i]) ** 2, z[i]),
         ((s[i] - y[i]) * partial(s[i], z[i]), "chain rule"),
@@ -131,7 +139,7 @@ def squared_error_slope() -> Steps:
 
 @statement(using=[all_scores])
 def score_by_weight() -> Steps:
-    """A score by a weight."""
+    """The derivative of a score with respect to a weight."""
     return [
         partial(Z[n, j], W_[m, i]),
         (partial(total(X_[n, p] * W_[p, j], p), W_[m, i]), "write the score out"),
@@ -141,7 +149,7 @@ def score_by_weight() -> Steps:
 
 @statement(using=[mean_loss], library=_GRADIENT)
 def loss_by_weight() -> Steps:
-    """The mean loss by one weight."""
+    """The derivative of the mean loss with respect to a weight."""
     return [
         partial(L, W_[m, i]),
         (
@@ -158,7 +166,7 @@ def loss_by_weight() -> Steps:
 
 @statement(using=[mean_loss], library=_GRADIENT)
 def gradient() -> Steps:
-    """The gradient."""
+    """The gradient of the mean loss."""
     return [
         partial(L, whole(W_)),
         (1 / N * transpose(whole(X_)) * (whole(S) - whole(Y)), ""),

@@ -36,7 +36,7 @@ threshold = Symbol(r"\tau", positive=True)
 
 
 def _objective_value(v: Sample) -> float:
-    """Return the library's J for some rows and weights, and set L and R to theirs."""
+    """Return the library's J on the sample, and set its L and R to match."""
     v[L] = cross_entropy(v[X_] @ v[W_], v[Y])
     v[R] = np.sum(v[W_][:-1] ** 2)
     return Objective(v[X_], v[Y], L2(v[strength])).value(v[W_])
@@ -44,19 +44,19 @@ def _objective_value(v: Sample) -> float:
 
 @statement(library=Library(Objective.value, _objective_value))
 def objective() -> Meanings:
-    """The objective."""
+    """The regularised objective."""
     return {J: L + strength * R}
 
 
 @statement(library=Library(L2.value, lambda v: L2(1).value(v[W])))
 def l2() -> Meanings:
-    """The L2 penalty."""
+    """The L2 (ridge) penalty."""
     return {R2: total(total(W[q, k] ** 2, k), q)}
 
 
 @statement(library=Library(L1.value, lambda v: L1(1).value(v[W])))
 def l1() -> Meanings:
-    """The L1 penalty."""
+    """The L1 (lasso) penalty."""
     return {R1: total(total(Abs(W[q, k]), k), q)}
 
 
@@ -68,8 +68,8 @@ def l2_gradient() -> Steps:
     """The gradient of the L2 penalty."""
     return [
         partial(strength * R2, W[d, i]),
-        (strength * partial(W[d, i] ** 2, W[d, i]), "one term holds this weight"),
-        (2 * strength * W[d, i], "the slope of a square"),
+        (strength * partial(W[d, i] ** 2, W[d, i]), "one term has this weight"),
+        (2 * strength * W[d, i], "derivative of a square"),
     ]
 
 
@@ -83,8 +83,8 @@ def l1_gradient() -> Steps:
     """The gradient of the L1 penalty."""
     return [
         partial(strength * R1, W[d, i]),
-        (strength * partial(Abs(W[d, i]), W[d, i]), "one term holds this weight"),
-        (strength * sign(W[d, i]), "the slope is $+1$ or $-1$"),
+        (strength * partial(Abs(W[d, i]), W[d, i]), "one term has this weight"),
+        (strength * sign(W[d, i]), r"the derivative is $\pm 1$"),
     ]
 
 
@@ -147,6 +147,18 @@ def soft_thresholding_is_best() -> Steps:
     half = Rational(1, 2)
     return [
         cost - best_cost,
+        (
+            half * (theta - w) ** 2
+            - half * (best - w) ** 2
+            + threshold * (Abs(theta) - Abs(best)),
+            "definition of $f$",
+        ),
+        (
+            half * (theta - best) ** 2
+            - (w - best) * (theta - best)
+            + threshold * (Abs(theta) - Abs(best)),
+            r"expand about $\theta^\star$",
+        ),
         (
             half * (theta - best) ** 2 + threshold * Abs(theta) - (w - best) * theta,
             r"$(w - \theta^\star)\,\theta^\star = \tau |\theta^\star|$",

@@ -31,7 +31,7 @@ shift = Symbol(r"\gamma", real=True)
 
 @statement(library=Library(softmax, lambda v: softmax(v[z]), [j]))
 def probability() -> Meanings:
-    """Softmax."""
+    """The softmax function."""
     return {s[j]: exp(z[j]) / total(exp(z[k]), k)}
 
 
@@ -50,7 +50,7 @@ def sums_to_one() -> Steps:
     library=Library(softmax, lambda v: softmax(v[z] - v[shift]), [j]),
 )
 def ignores_a_shift() -> Steps:
-    """Softmax ignores a shift."""
+    """Softmax is invariant to a shift."""
     return [
         exp(z[j] - shift) / total(exp(z[k] - shift), k),
         (
@@ -67,7 +67,7 @@ def ignores_a_shift() -> Steps:
     library=Library(softmax, lambda v: softmax(v[z])[1]),
 )
 def logistic() -> Steps:
-    """Two classes give the logistic function."""
+    """Two classes give the sigmoid (logistic) function."""
     return [
         s[2],
         (exp(z[2]) / (exp(z[1]) + exp(z[2])), "softmax with $K = 2$"),
@@ -80,7 +80,7 @@ def logistic() -> Steps:
     library=Library(cross_entropy, lambda v: cross_entropy(v[z], v[y])),
 )
 def row_loss() -> Meanings:
-    """The cross-entropy of one row."""
+    """The cross-entropy of one example."""
     return {loss: -total(y[j] * log(s[j]), j)}
 
 
@@ -109,6 +109,6 @@ def shifted_log_sum_exp() -> Steps:
     """Log-sum-exp without overflow."""
     return [
         log(total(exp(z[k]), k)),
-        (log(exp(shift) * total(exp(z[k] - shift), k)), r"take out $e^\gamma$"),
+        (log(exp(shift) * total(exp(z[k] - shift), k)), r"factor out $e^\gamma$"),
         (shift + log(total(exp(z[k] - shift), k)), "logarithm of a product"),
     ]

@@ -28,13 +28,13 @@ from softmaxlab.symbolic.statement import Library, Meanings, Steps, statement
 
 @statement()
 def score() -> Meanings:
-    """The score of a class."""
+    """The score (logit) of a class."""
     return {z[k]: total(x[d] * W[d, k], d) + b[k]}
 
 
 @statement(using=[score])
 def boundary() -> Steps:
-    """The gap between two scores is linear."""
+    """The difference between two scores is linear."""
     return [
         z[i] - z[j],
         (total(x[d] * (W[d, i] - W[d, j]), d) + b[i] - b[j], "collect each $x_d$"),
@@ -43,7 +43,7 @@ def boundary() -> Steps:
 
 @statement()
 def extension() -> Meanings:
-    """Features with a 1, and weights with the biases."""
+    """The augmented features and weights."""
     return {
         x_[m]: Piecewise((x[m], m <= M), (1, True)),
         W_[m, k]: Piecewise((W[m, k], m <= M), (b[k], True)),
@@ -77,5 +77,5 @@ def bias_trick() -> Steps:
     library=Library(linear_scores, lambda v: linear_scores(v[X_], v[W_]), [n, i])
 )
 def all_scores() -> Meanings:
-    """The scores of all rows."""
+    """The scores of all examples."""
     return {whole(Z): whole(X_) * whole(W_)}
