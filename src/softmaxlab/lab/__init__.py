@@ -1,6 +1,16 @@
-"""Checks of the functions that a reader writes in the lab."""
+"""Check the functions that a student writes, make a classifier of them, and mark them.
 
-from softmaxlab.lab.checking import check
-from softmaxlab.lab.report import Report
+Only marking needs more than NumPy, so the rest also runs in the browser.
+"""
 
-__all__ = ["Report", "check"]
+from typing import TYPE_CHECKING
+
+from softmaxlab._support.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from softmaxlab.lab.checking import check
+    from softmaxlab.lab.estimator import LabClassifier, classifier
+    from softmaxlab.lab.report import Report
+
+__all__ = ["LabClassifier", "Report", "check", "classifier"]
+__getattr__, __dir__ = lazy_names(__name__)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.bases import Powers
 from softmaxlab.lab.formula import Formula
 from softmaxlab.lab.report import Slip
 from softmaxlab.penalties import L1, L2
@@ -50,7 +49,7 @@ def penalty_gradient(W: Array, kind: str, strength: float) -> Array:
 
 def powers(X: Array, degree: int) -> Array:
     """Return the right answer to "powers"."""
-    return Powers(degree)(X)
+    return _side_by_side(X, range(1, degree + 1))
 
 
 def _side_by_side(X: Array, exponents: Iterable[int]) -> Array:

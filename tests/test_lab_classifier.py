@@ -1,0 +1,152 @@
+"""The student's functions, joined by lab.classifier, do what the library does."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.model_selection import GridSearchCV
+
+from benchmarks.marking import solutions
+from softmaxlab import (
+    L1,
+    L2,
+    SGD,
+    Powers,
+    SoftmaxClassifier,
+    compare,
+    lab,
+    load_dataset,
+)
+
+WINE = load_dataset("wine")
+
+
+def notebook(changes=""):
+    """The names of a notebook in which the lab is solved."""
+    names = {"__name__": "__main__"}
+    exec("\n\n".join(["import numpy as np", *solutions().values(), changes]), names)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("degree", "kind", "penalty"), [(1, None, None), (3, "l2", L2), (2, "l1", L1)]
+)
+def test_it_reaches_the_librarys_weights_and_losses(degree, kind, penalty):
+    own = lab.classifier(notebook(), degree=degree, penalty=kind, strength=0.01)
+    own.set_params(learning_rate=0.2, batch_size=20, steps=50).fit(WINE.X, WINE.y)
+    library = SoftmaxClassifier(
+        Powers(degree),
+        penalty and penalty(0.01),
+        SGD(0.2, 20, 50, start="zeros"),
+        scale_basis=True,
+    ).fit(WINE.X, WINE.y)
+    for name in ("coef_", "intercept_", "loss_history_"):
+        assert getattr(own, name) == pytest.approx(getattr(library, name))
+    assert own.predict_proba(WINE.X) == pytest.approx(library.predict_proba(WINE.X))
+    assert list(own.predict(WINE.X)) == list(library.predict(WINE.X))
+
+
+LOOP = """
+def train(X, labels, rate, batch_size, steps, rng{more}):
+    W = np.zeros((X.shape[1], labels.max() + 1))
+    for _ in range(steps):
+        batch = rng.integers(len(X), size=batch_size)
+        W = W - rate * {call}(W, X[batch], labels[batch])
+    return W
+"""
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        "alias = gradient" + LOOP.format(more="", call="alias"),
+        "helper = lambda *given: gradient(*given)"
+        + LOOP.format(more="", call="helper"),
+        LOOP.format(more=", g=gradient", call="g"),
+        LOOP.format(more=", *, g=gradient", call="g"),
+        "def make(g):"
+        + LOOP.format(more="", call="g").replace("\n", "\n    ")
+        + "return train\ntrain = make(gradient)",
+    ],
+)
+def test_the_penalty_reaches_a_loop_however_it_calls_the_gradient(changes):
+    names = notebook(changes)
+    before = dict(names)
+    found, expected = (
+        lab.classifier(each, penalty="l2", strength=0.3, steps=9).fit(WINE.X, WINE.y)
+        for each in (names, notebook())
+    )
+    assert found.coef_ == pytest.approx(expected.coef_)
+    assert names == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "hyperparameters", "message"),
+    [
+        ("del powers", {"degree": 2}, "needs your `powers`"),
+        ("loss = 0.3", {}, "needs your `loss`"),
+        ("def softmax(Z): raise NotImplementedError", {}, "`softmax` is not written"),
+        ("train = lambda X, *rest: np.zeros((14, 3))", {}, "never called your"),
+        ("", {"rate": 1}, "It has learning_rate"),
+        ("", {"penalty": "L2"}, "'l1', 'l2', None"),
+        ("", {"steps": 1e3}, "whole number"),
+        ("", {"penalty": "l2", "strength": 1e9}, "lower learning_rate"),
+    ],
+)
+def test_a_fit_that_cannot_work_says_why(changes, hyperparameters, message):
+    with pytest.raises(ValueError, match=message):
+        model = lab.classifier(notebook(changes), **{"steps": 50, **hyperparameters})
+        model.fit(WINE.X, WINE.y)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        ([["a"], ["b"]], [0, 1], "only numbers"),
+        ([[np.nan], [1]], [0, 1], "missing or infinite"),
+        ([0, 1], [0, 1], "a row for each example"),
+        ([[0], [1]], [0], "one label for each"),
+        ([[0], [1]], [0, np.nan], "no missing label"),
+        ([[0], [1]], ["a", None], "no missing label"),
+    ],
+)
+def test_bad_data_is_refused(X, y, message):
+    with pytest.raises(ValueError, match=message):
+        lab.classifier(notebook()).fit(X, y)
+
+
+def test_prediction_needs_a_fit_and_its_columns():
+    model = lab.classifier(notebook("del powers, penalty_gradient"), steps=5)
+    with pytest.raises(ValueError, match="not trained"):
+        model.predict(WINE.X)
+    with pytest.raises(ValueError, match="same order"):
+        model.fit(WINE.X, WINE.y).predict(WINE.X.iloc[:, ::-1])
+
+
+def test_scikit_learn_can_tune_it():
+    rings = load_dataset("rings")
+    search = GridSearchCV(
+        lab.classifier(notebook(), steps=50), {"degree": [1, 2]}, cv=2
+    )
+    assert search.fit(rings.X, rings.y).best_params_ == {"degree": 2}
+
+
+@pytest.mark.slow
+def test_a_notebooks_functions_reach_other_processes():
+    models = {"mine": lab.classifier(notebook(), degree=2, penalty="l2", steps=30)}
+    one, two = (compare(WINE.X, WINE.y, models, folds=2, n_jobs=n) for n in (1, 2))
+    assert two.table["log_loss"].item() == pytest.approx(one.table["log_loss"].item())
+
+
+def test_checking_and_training_import_numpy_alone():
+    program = """
+import sys
+before = set(sys.modules)
+from softmaxlab import lab
+lab.check("softmax", abs), lab.classifier({})
+print(*{name.split(".")[0] for name in set(sys.modules) - before})
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    others = {name for name in loaded if "cython" not in name} - sys.stdlib_module_names
+    assert others == {"numpy", "softmaxlab"}
