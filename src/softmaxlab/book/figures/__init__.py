@@ -1,11 +1,13 @@
 """Figures that serve one chapter."""
 
+from softmaxlab._support.old_names import old_names_of
 from softmaxlab.book.figures.confusions import confusions_figure
 from softmaxlab.book.figures.geometry import (
     balls_figure,
     descent_figure,
+    growing,
+    path_figure,
     simplex_figure,
-    sparsity_figure,
     spline_figure,
     surface_of,
 )
@@ -20,14 +22,16 @@ __all__ = [
     "confusions_figure",
     "descent_figure",
     "folds_figure",
+    "growing",
     "lift_figure",
     "narrowed",
+    "path_figure",
     "plane_figure",
     "simplex_figure",
-    "sparsity_figure",
     "spline_figure",
     "surface_of",
     "templates_figure",
     "units_figure",
     "views_figure",
 ]
+__getattr__ = old_names_of(__name__)

@@ -1,4 +1,4 @@
-"""Pictures of the mathematics: a simplex, a loss surface, balls, a spline."""
+"""Pictures of the mathematics: a simplex, a loss surface, balls, paths, a spline."""
 
 from collections.abc import Callable, Mapping
 
@@ -20,12 +20,13 @@ from softmaxlab.plots.style import (
 )
 
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
+_VISIBLE = 0.03  # the least change that shows, as a fraction of the largest weight
 Surface = tuple[Array, Array, Array]
 
 
 def simplex_figure(s: Array) -> Figure:
     """Three probabilities as bars, and as one point in the triangle of all of them."""
-    figure, (bars, triangle) = new_figure(1, 2, size=(NARROW, 2.5))
+    figure, (bars, triangle) = new_figure(1, 2, size=(NARROW, 2.3))
     colours = [class_colour(k) for k in range(3)]
     bars.bar_label(bars.bar(["1", "2", "3"], s, color=colours), fmt="%.3f")
     bars.set(xlabel="class", ylabel="probability", ylim=(0, 1.1))
@@ -53,7 +54,7 @@ def descent_figure(
     surface: Surface, path: Array, losses: Array, highest: float | None = None
 ) -> Figure:
     """A path over the contours of a loss, and its losses on a scale up to `highest`."""
-    figure, (above, curve) = new_figure(1, 2, size=(NARROW, 2.9), width_ratios=(3, 2))
+    figure, (above, curve) = new_figure(1, 2, size=(NARROW, 2.7), width_ratios=(3, 2))
     _draw_contours(above, surface)
     above.plot(*path.T, ".-", color=RED, linewidth=1, markersize=4)
     above.plot(*path[0], "o", color=RED)
@@ -62,7 +63,7 @@ def descent_figure(
     curve.axhline(least, color=GREY, linestyle=":")
     curve.plot(losses, color=RED)
     top = 1.05 * (highest or max(losses))
-    curve.set(xlabel="step", ylabel="loss on all rows", ylim=(0, top))
+    curve.set(xlabel="step", ylabel="loss on all examples", ylim=(0, top))
     return figure
 
 
@@ -93,24 +94,29 @@ def balls_figure(
     return figure
 
 
-def sparsity_figure(weights: pd.DataFrame, limits: tuple[float, float]) -> Figure:
-    """One panel of bars for each penalty's column of weights, one above another."""
-    count = weights.shape[1]
-    figure, panels = new_figure(count, 1, size=(NARROW, 1.9 * count), sharex=True)
-    places = np.arange(1, len(weights) + 1)
-    for axes, (name, column) in zip(panels, weights.items(), strict=True):
-        axes.bar(places, column, color=model_colour(str(name)))
-        axes.axhline(0, color=GREY, linewidth=0.8)
-        axes.set(ylabel="weight", ylim=limits)
-        in_use = np.count_nonzero(column)
-        axes.set_title(f"{name}: {in_use} of {len(column)} in use", size=10)
-    panels[-1].set(xlabel="feature", xticks=places[:: 1 + len(places) // 16])
+def growing(path: pd.DataFrame) -> "pd.Series[bool]":
+    """Which weights visibly grow in size somewhere along a regularisation path."""
+    sizes = path.abs()
+    growth: pd.Series[float] = (sizes - sizes.cummin()).max()
+    return growth > _VISIBLE * sizes.to_numpy().max()
+
+
+def path_figure(paths: Mapping[str, pd.DataFrame]) -> Figure:
+    """Each penalty's weights against a rising λ, dark if they grow on the way."""
+    figure, panels = new_figure(1, len(paths), size=(NARROW, 2.6), sharey=True)
+    for axes, (name, path) in zip(panels, paths.items(), strict=True):
+        axes.axhline(0, color=GREY, linewidth=0.6)
+        for feature, grows in growing(path).items():
+            colour = INK if grows else model_colour(name)
+            axes.plot(path[feature], color=colour, linewidth=1.2, zorder=2 + grows)
+        axes.set(xscale="log", xlabel=r"strength $\lambda$", title=name)
+    panels[0].set_ylabel("weight")
     return figure
 
 
 def spline_figure(column: Array, ramps: Array, weights: Array) -> Figure:
-    """A spline's ramps along one column, above their weighted sum."""
-    figure, (parts, whole) = new_figure(2, 1, size=(NARROW, 3.8), sharex=True)
+    """A spline's ramps along one input, beside their weighted sum."""
+    figure, (parts, whole) = new_figure(1, 2, size=(NARROW, 2.0), sharex=True)
     for d, ramp in enumerate(ramps.T):
         parts.plot(column, ramp, color=class_colour(d), linestyle=["-", "--"][d % 2])
         middle = np.abs(ramp - 0.5).argmin()
@@ -122,8 +128,8 @@ def spline_figure(column: Array, ramps: Array, weights: Array) -> Figure:
         whole.plot(column[rising], piece, color=class_colour(d), linewidth=3)
     whole.plot(column, ramps @ weights, color=INK, linewidth=0.8)
     whole.grid()
-    parts.set(ylabel="ramps", yticks=(0, 1))
-    whole.set(xlabel=r"the column $\tilde{x}$", ylabel="weighted sum")
+    parts.set(xlabel=r"input $\tilde{x}$", ylabel="ramps", yticks=(0, 1))
+    whole.set(xlabel=r"input $\tilde{x}$", ylabel="weighted sum")
     return figure
 
 

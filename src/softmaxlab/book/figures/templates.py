@@ -1,4 +1,4 @@
-"""A linear classifier's weights as pictures."""
+"""A linear classifier's weights as images."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -14,7 +14,7 @@ from softmaxlab.plots.style import (
 
 
 def templates_figure(weights: Array, side: int, titles: Sequence[str] = ()) -> Figure:
-    """Draw each class's weights as a square picture."""
+    """Draw each class's weights as a square image."""
     figure, grid = new_figure(2, ceil(len(weights) / 2), size=(5.6, 2.7))
     limit = np.abs(weights).max()
     for k, (axes, row) in enumerate(zip(grid.flat, weights, strict=False)):

@@ -1,4 +1,4 @@
-"""The features that a hidden layer has learnt, over the plane of a toy table."""
+"""The features that a hidden layer has learnt, over the plane of a toy dataset."""
 
 from typing import Any
 
