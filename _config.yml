@@ -39,7 +39,6 @@ sphinx:
     html_css_files: [book.css]
     html_js_files: [book.js, search.js]
     html_show_copyright: false
-    html_show_search_summary: false # search.js makes the excerpts, without fetching
     nb_merge_streams: true
     nb_render_markdown_format: myst
     nb_mime_priority_overrides: [[html, text/markdown, 5]]

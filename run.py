@@ -18,7 +18,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALLED = VENV / "installed"
 OLDEST_PYTHON = (3, 11)
 
-PIP = ["pip", "install", "--quiet", "--no-compile"]
+PIP = ["pip", "install", "--quiet"]
 WORKERS = ["-n", "auto", "--maxprocesses", "6", "--dist", "loadgroup"]
 NBVAL = ["--nbval", "--nbval-current-env"]
 QUICK = ["-m", "not notebook and not slow"]
@@ -80,6 +80,7 @@ def install() -> None:
 
 def run(step: list, interactive: bool = False) -> None:
     variables = dict(os.environ, PYTHONUTF8="1")
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # each kernel would compile anew
     for name, first in [("PATH", PYTHON.parent), ("PYTHONPATH", ROOT)]:
         places = filter(None, [str(first), variables.get(name)])
         variables[name] = os.pathsep.join(places)

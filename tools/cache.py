@@ -13,7 +13,11 @@ import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
+from softmaxlab._support.translation.catalogue import FIGURES, LANGUAGE, LIBRARY
+from softmaxlab.book.pictures import FOR_THE_SITE
 from tools.execution import execute_all
+
+_FOR_THE_BUILD = {FOR_THE_SITE: "1", LANGUAGE: "en", "SOFTMAXLAB_STUDY": ""}
 
 
 class OutputCache:
@@ -23,6 +27,8 @@ class OutputCache:
         """`inputs` are the folders on which every notebook may depend."""
         self.folder = folder
         files = sorted(path for each in inputs for path in each.rglob("*"))
+        # A figure's labels are translated as it is drawn; all other text afterwards.
+        files = [f for f in files if f.suffix != ".po" or f in (FIGURES, LIBRARY)]
         packages = sorted(
             path.name for each in sys.path for path in Path(each).glob("*.dist-info")
         )
@@ -40,7 +46,8 @@ class OutputCache:
         """Run these notebooks, and return the errors of those that stopped."""
         self.folder.mkdir(parents=True, exist_ok=True)
         files, errors = {path: self.file(path) for path in paths}, {}
-        for path, outcome in execute_all({path: read(path) for path in files}):
+        notebooks = {path: read(path) for path in files}
+        for path, outcome in execute_all(notebooks, variables=_FOR_THE_BUILD):
             if isinstance(outcome, CellExecutionError):
                 errors[path] = outcome
                 continue
@@ -62,6 +69,12 @@ class OutputCache:
         for count, (cell, shown) in enumerate(cells, start=1):
             cell.outputs, cell.execution_count = nbformat.from_dict(shown), count
         return notebook
+
+
+def outputs_in(root: Path) -> OutputCache:
+    """The cache of the book in this folder."""
+    inputs = package_folder(), root / "chapters" / "results"
+    return OutputCache(root / "_build" / "outputs", inputs)
 
 
 def package_folder() -> Path:

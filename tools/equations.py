@@ -62,10 +62,14 @@ def number_equations(
 
 
 def for_sphinx(markdown: str) -> str:
-    """Sphinx numbers a link to an equation itself, and shows nothing else in it."""
+    """Sphinx numbers a link to an equation itself, and shows nothing else in it.
+
+    Chinese takes no space before the number.
+    """
     return LINK.sub(
         lambda found: (
-            f"{found['words']}\N{NO-BREAK SPACE}[](#eq-{found['label']})".lstrip()
+            re.sub(r"(?<=[^\u3000-\uffef])$", "\N{NO-BREAK SPACE}", found["words"])
+            + f"[](#eq-{found['label']})"
         ),
         markdown,
     )

@@ -22,7 +22,10 @@ _MOST_KERNELS = 6  # each takes some 400 MB
 
 
 def execute(
-    notebook: NotebookNode, folder: Path, one_core: bool = True
+    notebook: NotebookNode,
+    folder: Path,
+    one_core: bool = True,
+    variables: Mapping[str, str] | None = None,
 ) -> NotebookNode:
     """Run a notebook in a folder, with no limit on a cell's time."""
     client = NotebookClient(
@@ -46,18 +49,20 @@ def execute(
                     kernel_spec=manager.kernel_spec,
                     parent=manager,
                 )
-        variables = os.environ | (ONE_CORE if one_core else {})
-        return asyncio.run(client.async_execute(env=variables))
+        inherited = os.environ | (ONE_CORE if one_core else {})
+        return asyncio.run(client.async_execute(env={**inherited, **(variables or {})}))
 
 
 def execute_all(
-    notebooks: Mapping[Path, NotebookNode], side_by_side: bool = True
+    notebooks: Mapping[Path, NotebookNode],
+    side_by_side: bool = True,
+    variables: Mapping[str, str] | None = None,
 ) -> Iterator[tuple[Path, NotebookNode | CellExecutionError]]:
     """Yield each notebook as it ends: with its outputs, or the error that it met."""
 
     def run(path: Path) -> tuple[Path, NotebookNode | CellExecutionError]:
         try:
-            return path, execute(notebooks[path], path.parent, side_by_side)
+            return path, execute(notebooks[path], path.parent, side_by_side, variables)
         except CellExecutionError as error:
             return path, error
 

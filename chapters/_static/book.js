@@ -21,23 +21,26 @@
 
   // Whatever scrolls sideways says so, and can be reached by keyboard.
   const markScrollers = () => {
-    for (const box of all(".scrolls, .pst-scrollable-table-container, pre")) {
+    for (const box of all(".scrolls, .pst-scrollable-table-container, article pre")) {
       if (overflows(box)) box.tabIndex = 0;
-      if (box.matches("pre")) continue;
+      else if (!box.matches(".scrolling")) continue;
       if (!box.previousElementSibling?.matches(".scroll-hint")) {
-        box.before(make("p", { className: "scroll-hint", textContent: "Scroll sideways for more →" }));
+        box.before(make("p", { className: "scroll-hint", textContent: WORDS.scroll }));
       }
       box.previousElementSibling.hidden = !overflows(box);
       box.classList.toggle("scrolling", overflows(box));
+      // The edge fades while there is more, so that a cut number is not read as whole.
+      box.onscroll = () => box.classList.toggle("cut", box.scrollLeft + box.clientWidth < box.scrollWidth - 1);
+      box.onscroll();
     }
   };
 
   const enlarge = (image) => {
-    const dialog = make("dialog", { className: "enlarged", ariaLabel: "The figure, enlarged" });
+    const dialog = make("dialog", { className: "enlarged", ariaLabel: WORDS.enlarged });
     const view = make("div", { tabIndex: 0 });
     const width = Math.max(image.getAttribute("width"), Math.min(image.naturalWidth, innerWidth));
     view.append(make("img", { src: image.src, alt: image.alt, width }));
-    dialog.append(make("button", { textContent: "Close ✕" }), view);
+    dialog.append(make("button", { textContent: WORDS.close }), view);
     dialog.addEventListener("click", () => dialog.close());
     dialog.addEventListener("close", () => dialog.remove());
     dialog.addEventListener("keydown", (key) => key.stopPropagation()); // the theme would turn the page
@@ -47,7 +50,7 @@
 
   document.addEventListener("DOMContentLoaded", () => {
     for (const image of all(".book-figure img")) {
-      const button = make("button", { className: "enlarge", textContent: "Tap to enlarge" });
+      const button = make("button", { className: "enlarge", textContent: WORDS.enlarge });
       image.after(button);
       for (const each of [image, button]) each.addEventListener("click", () => enlarge(image));
     }

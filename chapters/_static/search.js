@@ -1,34 +1,72 @@
-// Gives each search result an excerpt, and opens its page at the highlighted word.
+// Ranks the sections that teach a term first, and opens each at the highlighted word.
 {
   const CONTEXT = 110; // characters on each side of the word
+  const MOST_RESULTS = 30;
   const query = (name) => new URLSearchParams(location.search).get(name) ?? "";
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-  // The phrase, or else a word, or else the stem by which Sphinx found the page.
-  const find = (text) => {
-    const phrase = query("q").toLowerCase().trim();
-    const words = phrase.split(/\s+/).sort((a, b) => b.length - a.length);
-    const stems = words.map((word) => new Stemmer().stemWord(word));
-    const forms = [phrase, ...words, ...stems, ...stems.map((stem) => stem.slice(0, -1))];
-    return forms.find((form) => form && text.toLowerCase().includes(form));
+  // A word matches its plural, its American spelling, and itself without accents.
+  const ACCENTED = { a: "[aàáâä]", e: "[eèéêë]", o: "[oóôö]", u: "[uúü]" };
+  const stem = (word) => word.replace(/(?<=\w{3}[^s])s$/, "").replace(/(?<=\w{4})(y|ie)$/, "");
+  const spellings = (word) =>
+    stem(word)
+      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+      .replace(/(?<=[iy])[sz](?=[aei])/g, "[sz]")
+      .replace(/(?<=\w{3})ou?r/g, "ou?r")
+      .replace(/cent(er|re)/, "cent(?:er|re)")
+      .replace(/[aeou]/g, (vowel) => ACCENTED[vowel]);
+  const pattern = (words) => new RegExp(`(?:(?<![a-z])|(?![a-z]))${words.map(spellings).join("[\\s\\-–]*")}`, "gi");
+
+  const score = (section, phrase, words) => {
+    const all = `${section.heading} ${section.text}`;
+    if (!words.every((word) => all.match(word))) return 0;
+    const fraction = (text) => (text.match(phrase)?.[0].length ?? 0) / text.length;
+    // The more of a heading or a bold term the phrase is, the more it is the subject.
+    const [heading, term] = [[section.heading], section.terms].map((texts) => Math.max(0, ...texts.filter(Boolean).map(fraction)));
+    const mentions = all.match(phrase)?.length ?? 0;
+    return 1 + Math.min(mentions, 8) + (heading && 20 + 30 * heading) + (term && 10 + 30 * term);
   };
 
-  const addExcerpt = (result) => {
-    const link = result.querySelector("a");
-    const [page, anchor] = link.getAttribute("href").split("#");
-    const whole = PROSE[page.replace(/\.html$/, "")] ?? "";
-    const heading = anchor ? whole.indexOf(link.textContent.split(" > ").at(-1)) : 0;
-    const text = whole.slice(Math.max(heading, 0));
-    const word = find(text) ?? "";
-    const at = text.toLowerCase().indexOf(word);
+  const result = ({ page, sections, section }, patterns) => {
+    const found = patterns.map((each) => new RegExp(each, "i").exec(section.text)).find(Boolean);
+    const [word, at] = found ? [found[0], found.index] : ["", 0];
     const end = at + word.length;
-    const before = at > CONTEXT ? text.slice(at - CONTEXT, at).replace(/^\S*/, "…") : text.slice(0, at);
+    const inHeading = section.heading.match(patterns[0]);
+    const link = make("a", {
+      href: `${page}.html?${new URLSearchParams({ find: inHeading?.[0] ?? word })}#${section.anchor}`,
+      textContent: [...new Set([sections[0].heading, section.heading])].join(" › "),
+    });
+    const before = at > CONTEXT ? `…${section.text.slice(at - CONTEXT, at).replace(/^\w*/, "")}` : section.text.slice(0, at);
     const excerpt = make("p", { className: "context" });
-    excerpt.append(before, make("span", { className: "highlighted", textContent: text.slice(at, end) }));
-    excerpt.append(text.slice(end, end + CONTEXT).replace(/\S*$/, "…"));
-    result.append(excerpt);
-    link.search = new URLSearchParams({ find: word || query("q") });
+    excerpt.append(before, make("span", { className: "highlighted", textContent: word }));
+    excerpt.append(section.text.slice(end, end + CONTEXT).replace(/\w*$/, "…"));
+    const item = make("li");
+    item.append(link, excerpt);
+    return item;
   };
+
+  const search = (text) => {
+    const words = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").split(/[\s\-–"]+/).filter(Boolean);
+    const patterns = [words, ...words.map((word) => [word])].map(pattern);
+    const ranked = PROSE.flatMap((page) =>
+      page.sections.map((section) => ({
+        ...page,
+        section,
+        score: score(section, patterns[0], patterns.slice(1)) * (page.teaches ? 1 : 0.15),
+      })),
+    )
+      .filter((each) => each.score && words.length)
+      .sort((a, b) => b.score - a.score);
+    const list = make("ul", { className: "search" });
+    list.append(...ranked.slice(0, MOST_RESULTS).map((each) => result(each, patterns)));
+    const heading = make("h2", { textContent: WORDS.results });
+    document.getElementById("search-results").replaceChildren(heading, ranked.length ? list : WORDS.nothing);
+  };
+
+  // Sphinx's own script starts the search, after this listener has run.
+  document.addEventListener("DOMContentLoaded", () => {
+    if (typeof PROSE !== "undefined") Search.performSearch = search;
+  });
 
   const firstMatch = (within, word) => {
     const walker = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);

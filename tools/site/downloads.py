@@ -1,19 +1,28 @@
-"""The notebook that a page offers for download, which must read well by itself."""
+"""A page's downloads: its figures, and a notebook that reads well by itself."""
 
+import shutil
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from sphinx.application import Sphinx
 
+from softmaxlab._support.translation import language
+from softmaxlab.book.links import without_dead_links
+from tools.site.editions import marked, translate_notebook
+from tools.site.figures import FOLDER, settle_figures, svg_file
 from tools.site.pages import notebooks_of, outputs_of
 from tools.solutions import is_solution
 
+IN_CHINESE = 'from softmaxlab.book import use_language\n\nuse_language("zh")'
+
 
 def stand_alone(notebook: NotebookNode, with_solutions: bool) -> None:
-    from softmaxlab.book.links import without_dead_links
-
     notebook.cells = [c for c in notebook.cells if with_solutions or not is_solution(c)]
+    if language() == "zh":
+        translate_notebook(notebook, marked)
+        notebook.cells.insert(1, new_code_cell(IN_CHINESE))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = without_dead_links(cell.source, None)
@@ -25,9 +34,13 @@ def stand_alone(notebook: NotebookNode, with_solutions: bool) -> None:
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
+    shutil.rmtree(Path(app.outdir, FOLDER), ignore_errors=True)
+    Path(app.outdir, FOLDER).mkdir()
     for name, path in notebooks_of(app.env).items():
         notebook = outputs_of(app).executed(path)
         stand_alone(notebook, app.config.with_solutions)
+        for number, svg in enumerate(settle_figures(notebook), start=1):
+            Path(app.outdir, svg_file(name, number)).write_text(svg, "utf-8")
         nbformat.write(notebook, Path(app.outdir, "_sources", f"{name}.ipynb"))
 
 

@@ -13,8 +13,13 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from tools.cache import OutputCache, contents, digest, package_folder
+from softmaxlab._support.translation import language, localise
+from softmaxlab._support.translation.catalogue import FOLDER as CATALOGUES
+from tools.cache import OutputCache, contents, digest, outputs_in
 from tools.equations import CALL, for_sphinx
+from tools.site.editions import marked, translate_notebook, translate_page
+from tools.site.figures import settle_figures
+from tools.site.words import word
 from tools.solutions import SOLUTION_HEADING, is_solution
 
 logger = logging.getLogger(__name__)
@@ -26,8 +31,7 @@ class NotebookError(SphinxError):
 
 @cache
 def outputs_of(app: Sphinx) -> OutputCache:
-    inputs = package_folder(), Path(app.srcdir, "chapters", "results")
-    return OutputCache(Path(app.outdir).parent / "outputs", inputs)
+    return outputs_in(Path(app.srcdir))
 
 
 def notebooks_of(env: BuildEnvironment) -> dict[str, Path]:
@@ -37,13 +41,14 @@ def notebooks_of(env: BuildEnvironment) -> dict[str, Path]:
 
 def run_notebooks(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     """Run what is stale, and have Sphinx read again each page that would differ."""
-    os.environ.pop("SOFTMAXLAB_STUDY", None)
     outputs, notebooks = outputs_of(app), notebooks_of(app.env)
     stale = outputs.stale(notebooks.values())
     logger.info(f"running {len(stale)} of {len(notebooks)} notebooks")
     if errors := outputs.run(stale):
         raise NotebookError("\n".join(f"{p.name}\n{e}" for p, e in errors.items()))
-    tools = digest(*map(contents, sorted(Path(__file__).parents[1].rglob("*.py"))))
+    sources = [*Path(__file__).parents[1].rglob("*.py")]
+    sources += CATALOGUES.glob("*.po") if language() == "zh" else []
+    tools = digest(*map(contents, sorted(sources)))
     keys = dict.fromkeys(app.env.found_docs, tools + outputs.shared)
     keys |= {name: tools + outputs.file(path).name for name, path in notebooks.items()}
     earlier, app.env.page_keys = getattr(app.env, "page_keys", {}), keys
@@ -51,19 +56,33 @@ def run_notebooks(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]
 
 
 def make_page(app: Sphinx, name: str, source: list[str]) -> None:
+    chinese = language() == "zh"
     if name not in (notebooks := notebooks_of(app.env)):
+        source[0] = translate_page(name, source[0], marked) if chinese else source[0]
         return
-    notebook = outputs_of(app).executed(notebooks[name])
+    notebook = finished(outputs_of(app), notebooks[name])
+    notebook.cells = fold_solutions(notebook.cells, app.config.with_solutions)
+    if chinese:
+        translate_notebook(notebook, marked)
+    settle_figures(notebook, name)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = for_sphinx(cell.source)
-        elif "check" in cell.metadata.get("tags", []):
-            explain_check(cell)
+        if prompts := cell.metadata.get("mystnb"):
+            prompts.update({kind: localise(words) for kind, words in prompts.items()})
         for output in cell.get("outputs", []):
             if "text/markdown" in (data := output.get("data", {})):
                 data["text/markdown"] = for_sphinx(data["text/markdown"])
-    notebook.cells = fold_solutions(notebook.cells, app.config.with_solutions)
     source[0] = nbformat.writes(notebook)
+
+
+def finished(outputs: OutputCache, path: Path) -> NotebookNode:
+    """The notebook with all the English text that its page shows."""
+    notebook = outputs.executed(path)
+    for cell in notebook.cells:
+        if "check" in cell.metadata.get("tags", []):
+            explain_check(cell)
+    return notebook
 
 
 def explain_check(cell: NotebookNode) -> None:
@@ -91,8 +110,9 @@ def fold_solutions(cells: list[NotebookNode], keep: bool) -> list[NotebookNode]:
 
 def opening(kind: str) -> str:
     return (
-        f'<details class="{kind}"><summary><span class="when-shut">Show the {kind}'
-        f'</span><span class="when-open">Hide the {kind}</span></summary>'
+        f'<details class="{kind}"><summary><span class="when-shut">'
+        f'{word(f"show {kind}")}</span><span class="when-open">'
+        f"{word(f'hide {kind}')}</span></summary>"
     )
 
 

@@ -1,11 +1,20 @@
-"""The pages' prose as a script: a search opened from disk may not fetch excerpts."""
+"""The search's index: each section's heading, terms and prose, as a script.
+
+Sphinx ranks whole pages and cannot split Chinese into words, so `search.js` ranks these
+in its place. It is a script because a page opened from disk may fetch nothing.
+"""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
+
+# These pages name every term, and teach none.
+REFERENCE = ("abstract", "checked-results", "api", "glossary", "bibliography")
 
 
 def prose_of(node: nodes.Node) -> str:
@@ -15,7 +24,7 @@ def prose_of(node: nodes.Node) -> str:
         return node.astext() if node.astext().isalnum() else "…"
     if isinstance(node, nodes.raw):
         return caption_of(node.astext())
-    if isinstance(node, nodes.math_block | nodes.system_message):
+    if isinstance(node, nodes.math_block | nodes.system_message | nodes.section):
         return " "
     text = "".join(map(prose_of, node.children))
     return text if isinstance(node, nodes.Inline) else f"{text} "
@@ -28,19 +37,38 @@ def caption_of(html: str) -> str:
     soup = BeautifulSoup(f"<p{caption}</p>", "html.parser")
     for formula in soup.select(".math"):
         formula.string = "…"
+    for link in soup.select("a.svg"):
+        link.decompose()
     return f"{soup.get_text()} "
 
 
-def keep_prose(app: Sphinx, doctree: nodes.document) -> None:
-    prose = vars(app.env).setdefault("prose", {})
-    prose[app.env.docname] = " ".join(prose_of(doctree).split())
+def sections_of(doctree: nodes.document) -> Iterator[dict]:
+    for section in doctree.findall(nodes.section):
+        body = [each for each in section[1:] if not isinstance(each, nodes.section)]
+        defined = (nodes.strong, addnodes.desc_name)
+        terms = [t for each in body for t in each.findall() if isinstance(t, defined)]
+        yield {
+            "anchor": section["ids"][0],
+            "heading": prose_of(section[0]).strip(),
+            "terms": [prose_of(term).strip() for term in terms],
+            "text": " ".join("".join(map(prose_of, body)).split()),
+        }
 
 
-def write_prose(app: Sphinx, error: Exception | None) -> None:
-    if not error:
-        prose = {name: app.env.prose[name] for name in sorted(app.env.found_docs)}
-        script = f"const PROSE = {json.dumps(prose)};\n"
-        Path(app.outdir, "_static", "prose.js").write_text(script, "utf-8")
+def keep_sections(app: Sphinx, doctree: nodes.document) -> None:
+    vars(app.env).setdefault("sections", {})[app.env.docname] = [*sections_of(doctree)]
+
+
+def write_index(app: Sphinx, error: Exception | None) -> None:
+    if error:
+        return
+    pages = [
+        {"page": name, "teaches": not name.endswith(REFERENCE), "sections": sections}
+        for name, sections in sorted(app.env.sections.items())
+        if name in app.env.found_docs
+    ]
+    script = f"const PROSE = {json.dumps(pages, ensure_ascii=False)};\n"
+    Path(app.outdir, "_static", "prose.js").write_text(script, "utf-8")
 
 
 def add_scripts(app: Sphinx, name: str, *_: object) -> None:
@@ -49,6 +77,6 @@ def add_scripts(app: Sphinx, name: str, *_: object) -> None:
 
 
 def connect(app: Sphinx) -> None:
-    app.connect("doctree-read", keep_prose)
+    app.connect("doctree-read", keep_sections)
     app.connect("html-page-context", add_scripts)
-    app.connect("build-finished", write_prose)
+    app.connect("build-finished", write_index)

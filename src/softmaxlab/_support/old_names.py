@@ -16,6 +16,13 @@ _PREFIX = "softmaxlab."
 
 # A module that no longer exists, and the one that has its names.
 MODULES = {
+    "book.findings": "book.released.unchosen.findings",
+    "book.unchosen": "book.released.unchosen",
+    "book.unchosen.analysis": "book.released.unchosen.analysis",
+    "book.unchosen.figures": "book.released.unchosen.figures",
+    "book.unchosen.halves": "book.released.unchosen.halves",
+    "book.unchosen.running": "book.released.unchosen.running",
+    "book.unchosen.summaries": "book.released.unchosen.summaries",
     "basis": "bases",
     "book.experiments.page": "book.report.page",
     "book.experiments.sentences": "book.report.sentences",

@@ -6,6 +6,7 @@ from softmaxlab._support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from softmaxlab._support.progress import progress
+    from softmaxlab._support.translation import use_language
     from softmaxlab.book.claims import claim
     from softmaxlab.book.display import say, show, show_source
     from softmaxlab.book.results import stored_result, stored_table
@@ -23,5 +24,6 @@ __all__ = [
     "show_widget",
     "stored_result",
     "stored_table",
+    "use_language",
 ]
 __getattr__, __dir__ = lazy_names(__name__)

@@ -10,8 +10,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from softmaxlab._support.translation import language, localise
+from softmaxlab._support.translation.documents import in_markdown
 from softmaxlab.book.links import without_dead_links
 from softmaxlab.book.markup import encode_png, figure_html, image_html, publish
+from softmaxlab.book.pictures import site_forms
 
 _DPI = 160
 
@@ -24,13 +27,17 @@ def show(figure: Figure, *, caption: str, alt: str) -> None:
     """
     png = encode_png(figure, _DPI)
     html = figure_html(image_html(figure, png, alt), caption, "figure")
-    publish({"text/html": html, "image/png": png, "text/plain": caption})
+    bundle = {"text/html": html, "image/png": png, "text/plain": caption}
+    publish(bundle | site_forms([figure], _DPI))
 
 
 def say(text: str) -> None:
     """Show a passage of Markdown, such as a sentence with a computed number in it."""
-    text = without_dead_links(textwrap.dedent(text).strip(), Path.cwd())
+    text = textwrap.dedent(text).strip()
     text = re.sub(r"(?<![\w|])(?<=[\s(])-(?=\d)", "\N{MINUS SIGN}", text)
+    if language() == "zh":  # while the links stand as they do in the catalogue
+        text = in_markdown(text, localise)
+    text = without_dead_links(text, Path.cwd())
     publish({"text/markdown": text, "text/plain": text})
 
 

@@ -3,8 +3,15 @@
 import re
 from pathlib import Path
 
-_LINK = re.compile(r"\[([^\]]+)\]\(((\d+)-([\w-]+)\.(ipynb|md))(#[^)]*)?\)")
-_NAMED_PAGES = {"api": "API reference", "abstract": "abstract"}
+from softmaxlab._support.translation import language, localise
+
+_LINK = re.compile(r"\[([^\]]+)\]\(((\d+)-([\w-]+)\.(?:ipynb|md))(#[^)]*)?\)")
+_NAMED_PAGES = {
+    "abstract": "overview",
+    "api": "API reference",
+    "glossary": "glossary",
+    "bibliography": "bibliography",
+}
 
 
 def without_dead_links(markdown: str, folder: Path | None) -> str:
@@ -18,14 +25,17 @@ def without_dead_links(markdown: str, folder: Path | None) -> str:
     """
 
     def in_words(link: re.Match[str]) -> str:
-        words, file, number, name, kind, anchor = link.groups("")
+        words, file, number, name, anchor = link.groups("")
         if folder is not None and (folder / file).is_file():
             return link[0]
-        page = _NAMED_PAGES.get(name, name if kind == "md" else "")
+        page = _NAMED_PAGES.get(name, "")
         if "eq-" in anchor or (page and page.lower() in words.lower()):
             return words  # an equation's number starts with its chapter's
-        return (
-            f"{words} (see the {page})" if page else f"{words} (chapter {int(number)})"
-        )
+        return words + _pointer(page or int(number))
 
     return _LINK.sub(in_words, markdown)
+
+
+def _pointer(page: str | int) -> str:
+    words = localise(f"chapter {page}" if isinstance(page, int) else f"see the {page}")
+    return f"（{words}）" if language() == "zh" else f" ({words})"

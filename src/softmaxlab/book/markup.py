@@ -6,19 +6,26 @@ Styles are inline because plain JupyterLab does not load the book's style sheet.
 import base64
 import io
 import re
+from collections.abc import Mapping
 from html import escape
+from typing import Any
 
 import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 from PIL import Image
 
+from softmaxlab._support.translation import language, localise
+from softmaxlab._support.translation.documents import in_output
+
 _CSS_PIXELS_PER_INCH = 96
 _MATHS_OR_CODE = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$|`(.+?)`", re.DOTALL)
 
 
-def publish(bundle: dict[str, str]) -> None:
+def publish(bundle: Mapping[str, Any]) -> None:
     """Show one output, given in several forms keyed by media type."""
+    if language() == "zh" and "text/html" in bundle:
+        bundle = in_output(bundle, localise)
     display(bundle, raw=True)  # type: ignore[no-untyped-call]
 
 

@@ -8,9 +8,11 @@ const addSliders = (figure, { sliders, frames }) => {
   const rows = sliders.map(({ label, stops, start }) => {
     const input = make("input", { type: "range", max: stops.length - 1, value: start, autocomplete: "off" });
     const value = make("span", { ariaHidden: "true", style: "min-width:4.5em" });
-    const row = make("label", { style: "display:flex;gap:.8em;align-items:center;max-width:32em" });
+    const row = make("label", { style: "display:flex;flex-wrap:wrap;gap:0 .8em;align-items:center;max-width:32em" });
+    const track = make("span", { style: "display:flex;flex:1 0 18em;gap:.8em;align-items:center" });
     input.style = "flex:1;min-width:0;height:2em";
-    row.append(make("span", { textContent: label, style: "width:9em" }), input, value);
+    track.append(input, value); // on a phone they take a line of their own
+    row.append(make("span", { textContent: label, style: "min-width:9em" }), track);
     controls.append(row);
     return { label, stops, input, value };
   });
@@ -22,7 +24,7 @@ const addSliders = (figure, { sliders, frames }) => {
     }
     image.src = frames[frame];
     const settings = rows.map((row) => `${row.label} = ${row.value.textContent}`);
-    note.textContent = `Shown for ${settings.join(", ")}.`;
+    note.textContent = settings.join(", ");
   };
   controls.addEventListener("input", update);
   // After Back, a browser may restore the thumbs without an input event.

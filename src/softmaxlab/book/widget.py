@@ -15,6 +15,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from softmaxlab.book.markup import encode_png, figure_html, image_html, publish
+from softmaxlab.book.pictures import site_forms
 
 _DPI = 120
 _MAX_FRAMES = 64  # about 2 MB, which keeps a page under 3 MB
@@ -76,19 +77,20 @@ def show_widget(
 
     still = draw_at(start)
     still_png = encode_png(still, _DPI)
-    frames = []
-    for positions in product(*(range(len(slider.values)) for slider in sliders)):
-        png = still_png
-        if positions != start:
-            png = encode_png(_laid_out_like(still, draw_at(positions)), _DPI)
-        frames.append(f"data:image/png;base64,{png}")
+    figures = [
+        still if positions == start else _laid_out_like(still, draw_at(positions))
+        for positions in product(*(range(len(slider.values)) for slider in sliders))
+    ]
+    pngs = [still_png if each is still else encode_png(each, _DPI) for each in figures]
+    frames = [f"data:image/png;base64,{png}" for png in pngs]
 
     html = figure_html(
         image_html(still, still_png, alt) + _controls(sliders, frames),
         caption,
         "figure book-widget",
     )
-    publish({"text/html": html, "image/png": still_png, "text/plain": caption})
+    bundle = {"text/html": html, "image/png": still_png, "text/plain": caption}
+    publish(bundle | site_forms([still, *figures], _DPI))
 
 
 def _laid_out_like(model: Figure, figure: Figure) -> Figure:

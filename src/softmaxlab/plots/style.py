@@ -2,18 +2,27 @@
 
 import io
 import re
+import textwrap
 import warnings
 import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.category import StrCategoryFormatter
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import FixedFormatter, FuncFormatter
+
+from softmaxlab._support.translation import language
+from softmaxlab._support.translation.catalogue import FIGURES, message, paragraph
 
 # Okabe and Ito's colour-blind-safe set, extended with colours from Paul Tol's.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -32,7 +41,7 @@ _MODEL_COLOURS = {
     "baseline|majority": GREY,
     "svm|svc|support": INDIGO,
     "forest": OLIVE,
-    "radial": PINK,
+    "radial|rbf": PINK,
     "polynomial|cross": GREEN,
     "powers?|cubic": ORANGE,
     "linear": BLUE,
@@ -47,6 +56,8 @@ _MODEL_COLOURS = {
     "newton|optimum": INK,
     "neighbour": WINE,
 }
+_NAMING_FORMATTERS = (FixedFormatter, FuncFormatter, StrCategoryFormatter)
+_HANZI_PER_LETTER = 0.6  # in the same width
 _CHINESE_FONTS = (
     "Noto Sans CJK SC",
     "Noto Sans CJK JP",  # the first face of Noto's collection file; it has hanzi too
@@ -102,6 +113,40 @@ def _font_families() -> list[str]:
     return ["DejaVu Sans", *[name for name in _CHINESE_FONTS if name in installed][:1]]
 
 
+@contextmanager
+def in_chinese(figure: Figure) -> Iterator[list[str]]:
+    """Translate a figure's labels for a while, and list the English ones.
+
+    Without a Chinese font they stay in English, which is better than empty boxes.
+    """
+    english: list[str] = []
+
+    def translated(label: str) -> str:
+        english.append(label)
+        if len(_font_families()) == 1:
+            return label
+        chinese = paragraph(label, FIGURES) or message(" ".join(label.split("\n")))
+        if chinese == " ".join(label.split("\n")):
+            return label
+        if "\n" not in label or "$" in label:
+            return chinese
+        longest = max(map(len, label.split("\n")))
+        return textwrap.fill(chinese, max(6, round(_HANZI_PER_LETTER * longest)))
+
+    with ExitStack() as restore:
+        for text in figure.findobj(Text):
+            if (label := text.get_text()) and (chinese := translated(label)) != label:
+                restore.callback(text.set, text=label, family=text.get_fontfamily())
+                # Mathtext has no fallback, so there the Chinese font must come first.
+                families = _font_families()[:: -1 if "$" in chinese else 1]
+                text.set(text=chinese, family=families)
+        for axis in figure.findobj(Axis):  # a tick's label is made anew at each draw
+            if isinstance(names := axis.get_major_formatter(), _NAMING_FORMATTERS):
+                restore.callback(axis.set_major_formatter, names)
+                axis.set_major_formatter(lambda *at, of=names: translated(of(*at)))
+        yield english
+
+
 class BookFigure(Figure):
     """A figure that falls back to an installed Chinese font, and shows itself."""
 
@@ -114,7 +159,8 @@ class BookFigure(Figure):
             # Without a suitable font the empty boxes say so, once and in place.
             warnings.filterwarnings("ignore", "Glyph .* missing from")
             warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-            super().draw(renderer)
+            with in_chinese(self) if language() == "zh" else nullcontext():
+                super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         buffer = io.BytesIO()

@@ -1,0 +1,69 @@
+"""The sentences of the source code that reach a page, a report or the lab."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from softmaxlab._support.translation.catalogue import as_pattern
+from softmaxlab._support.translation.placeholders import has_words, sentences
+
+ROOT = Path(__file__).resolve().parent.parent
+# Errors are for the terminal and stay in English, except where they are diagnoses.
+DIAGNOSES = ["lab", "symbolic/derivative/check.py"]
+NOTES = [
+    *("book/claims.py", "book/report", "book/results.py", "data/reading"),
+    *("evaluation", "fitting/scaling.py", "plots", "solvers"),
+]
+TOOLS = ["site/words.py", "site/live_words.py", "report.py"]
+# Too short to be told from the names and keys in the code.
+PHRASES = [
+    *("{0} and {1}", "{0} or {1}", "{0} more", "line {0}", "lines {0}"),
+    *("chapter {0}", "see the {0}", "overview", "glossary", "bibliography"),
+    *("API reference", "Contents", "Solution"),
+]
+_CODE = re.compile(r"[<>\\|]|\[\^|\(\?|^\W*[a-z_]+\(")
+
+
+def library_entries() -> Iterator[str]:
+    yield from PHRASES
+    package = ROOT / "src" / "softmaxlab"
+    places = [package / each for each in DIAGNOSES + NOTES]
+    for place in [*places, *(ROOT / "tools" / each for each in TOOLS)]:
+        with_errors = place in places[: len(DIAGNOSES)]
+        for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
+            for text in strings_in(ast.parse(file.read_text("utf-8")), with_errors):
+                yield from entries_of(text)
+
+
+def strings_in(node: ast.AST, with_errors: bool) -> Iterator[str]:
+    """Each string that is no docstring, with {} for each of its values."""
+    match node:
+        case ast.Expr(value=ast.Constant()):
+            return
+        case ast.Raise() if not with_errors:
+            return
+        case ast.Constant(value=str(text)):
+            yield re.sub(r"\{\w*(?:[:!][^}]*)?\}", "{}", text)
+        case ast.JoinedStr(values=parts):
+            yield "".join(p.value if is_text(p) else "{}" for p in parts)
+            for part in (each for each in parts if not is_text(each)):
+                yield from strings_in(part.value, with_errors)
+        case ast.Call(func=ast.Name(id="count"), args=[_, ast.Constant(noun), *rest]):
+            plural = rest[0].value if rest and is_text(rest[0]) else f"{noun}s"
+            yield from (f"{{}} {noun}", f"{{}} {plural}")
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from strings_in(child, with_errors)
+
+
+def is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant)
+
+
+def entries_of(text: str) -> Iterator[str]:
+    for paragraph in re.split(r"\n\s*\n", text):
+        for sentence in sentences(" ".join(paragraph.split())):
+            entry = as_pattern(sentence)
+            if has_words(entry) and " " in text and not _CODE.search(entry):
+                yield entry

@@ -1,0 +1,99 @@
+"""A notebook as one edition shows it, and the link from each page to its twin."""
+
+import os
+import re
+from pathlib import Path
+
+from docutils import nodes
+from myst_parser.mdit_to_docutils.base import default_slugify
+from nbformat import NotebookNode, from_dict
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from softmaxlab._support.translation import language, localise
+from softmaxlab._support.translation.catalogue import message, paragraph
+from softmaxlab._support.translation.documents import Translate, in_markdown, in_output
+from tools.site.words import WORDS
+
+IN_ENGLISH = ("api", "bibliography")  # of these pages, only the title is translated
+NOT_TRANSLATED = "〔未翻译〕"
+_HEADING = re.compile(r"(?m)^#+ (.+)")
+_ENGLISH_HEADINGS: dict[str, str] = {}
+
+
+def marked(text: str) -> str:
+    """A paragraph in Chinese, or else in English with a mark."""
+    return paragraph(text) or text + NOT_TRANSLATED
+
+
+def translate_page(name: str, text: str, translate: Translate) -> str:
+    if name.endswith(IN_ENGLISH):
+        title, rest = text.split("\n", 1)
+        return f"{translate_markdown(title, translate)}\n{rest}"
+    return translate_markdown(text, translate)
+
+
+def translate_markdown(text: str, translate: Translate) -> str:
+    chinese = in_markdown(text, translate)
+    headings = (_HEADING.findall(each) for each in (chinese, text))
+    _ENGLISH_HEADINGS.update(zip(*headings, strict=True))
+    return chinese
+
+
+def translate_notebook(notebook: NotebookNode, translate: Translate) -> None:
+    """Code stays as it is, and so does what it prints, but for the lab's reports."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = translate_markdown(cell.source, translate)
+        for output in cell.get("outputs", []):
+            if [*output.get("data", ())] == ["text/plain"]:
+                output.data["text/plain"] = message(output.data["text/plain"])
+            elif "data" in output:
+                output.data = from_dict(in_output(output.data, translate))
+
+
+def slug(heading: str) -> str:
+    """A Chinese heading keeps the English one's anchor, which the links name."""
+    for chinese, english in reversed(_ENGLISH_HEADINGS.items()):
+        if re.sub(r"\$.*?\$|`", "", chinese) == heading:
+            return default_slugify(re.sub(r"\$.*?\$", "", english))
+    return default_slugify(heading)
+
+
+def configure(app: Sphinx, config: Config) -> None:
+    if language() == "zh":
+        config.myst_heading_slug_func = slug
+        config.html_title = config.project = localise(config.html_title)
+
+
+def translate_navigation(app: Sphinx, doctree: nodes.document) -> None:
+    if language() == "en":
+        return
+    for part in doctree.findall(addnodes.toctree):
+        part["caption"] = part["caption"] and localise(part["caption"])
+    for section in doctree.findall(nodes.section):
+        anchor = nodes.make_id(section.get("slug", ""))
+        if anchor and anchor not in doctree.ids:
+            section["ids"].insert(0, anchor)
+            doctree.ids[anchor] = section
+    _ENGLISH_HEADINGS.clear()
+
+
+def link_to_twin(app: Sphinx, name: str, template: str, context: dict, _) -> None:
+    if not (app.config.has_twin and "body" in context):
+        return
+    chinese = language() == "zh"
+    twin = Path("..") if chinese else Path("zh")
+    address = Path(os.path.relpath(".", Path(name).parent), twin, f"{name}.html")
+    code, label = ("en", "English") if chinese else ("zh-CN", "中文")
+    link = f'<a href="{address.as_posix()}" lang="{code}" hreflang="{code}">{label}</a>'
+    notice = f"{localise(WORDS['translated'])} · " if chinese else ""
+    context["body"] = f'<p class="twin">{notice}{link}</p>{context["body"]}'
+
+
+def connect(app: Sphinx) -> None:
+    app.add_config_value("has_twin", False, "html")
+    app.connect("config-inited", configure, priority=600)
+    app.connect("doctree-read", translate_navigation, priority=100)
+    app.connect("html-page-context", link_to_twin, priority=900)
