@@ -71,7 +71,8 @@ def contents(volume: dict[str, list[Tag]]) -> str:
     for caption, articles in volume.items():
         rows += [f"<h3>{escape(localise(caption))}</h3>"] if caption else []
         rows += [
-            f'<a href="#{a["id"]}"><span>{escape(a.h1.get_text())}</span><span></span></a>'
+            f'<a href="#{a["id"]}"><span>{escape(a.h1.get_text())}</span>'
+            "<span></span></a>"
             for a in articles
         ]
     return f'<nav class="contents"><h1>{word("contents")}</h1>{"".join(rows)}</nav>'
@@ -86,10 +87,11 @@ def write_source(volume: Volume) -> Path:
     }
     text = "".join(str(article) for part in articles.values() for article in part)
     style = Path(__file__).with_suffix(".css").read_text("utf-8")
+    title = escape(localise(config.get("title") or ""))
     source = BUILD / "printed.html"
     source.write_text(
         f'<!doctype html><html lang="{volume.language}" data-theme="light">'
-        f'<meta charset="utf-8"><title>{escape(localise(config.get("title") or ""))}</title>'
+        f'<meta charset="utf-8"><title>{title}</title>'
         f'<link rel="stylesheet" href="html/_static/pygments.css">'
         f"<style>{style}</style>"
         '<script>MathJax = {options: {processHtmlClass: "math"}}</script>'

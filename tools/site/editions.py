@@ -63,7 +63,7 @@ def slug(heading: str) -> str:
 
 def configure(app: Sphinx, config: Config) -> None:
     if language() == "zh":
-        config.myst_heading_slug_func = slug
+        config.myst_heading_slug_func = f"{__name__}.slug"
         config.html_title = config.project = localise(config.html_title)
 
 

@@ -27,8 +27,8 @@ def settle_figures(notebook: NotebookNode, page: str = "") -> list[str]:
         forms, html = bundle.pop(MEDIA_TYPE), bundle["text/html"]
         drawings.append(forms["svg"][language()])
         if language() == "zh":
-            bundle["image/png"] = forms["zh"][0]
-            html = _PNG.sub(lambda _, images=forms["zh"]: images.pop(0), html)
+            bundle["image/png"] = forms["zh"][0] or bundle["image/png"]
+            html = _PNG.sub(lambda png, new=forms["zh"]: new.pop(0) or png[0], html)
         if page:
             address = "../" * page.count("/") + svg_file(page, number).as_posix()
             link = f'<a class="svg" download href="{address}">{word("svg")}</a>'

@@ -25,17 +25,19 @@ def site_forms(figures: Sequence[Figure], dpi: int) -> dict[str, Any]:
     """
     if not os.environ.get(FOR_THE_SITE):
         return {}
-    svg, chinese, labels = {}, {}, []
+    svg, labels = {}, {}
+    chinese: dict[Figure, str | None] = {}  # None where the English image will do
     for figure in dict.fromkeys(figures):
         figure.set_layout_engine(None)  # laying it out again would double the time
         if figure is figures[0]:
-            svg["en"] = _svg(figure)
+            svg["en"] = svg["zh"] = _svg(figure)
         with in_chinese(figure) as found:
-            chinese[figure] = encode_png(figure, dpi)
-            labels += found
-            if figure is figures[0]:
+            labels |= found
+            differs = [*found] != [*found.values()]
+            chinese[figure] = encode_png(figure, dpi) if differs else None
+            if differs and figure is figures[0]:
                 svg["zh"] = _svg(figure)
-    forms = {"svg": svg, "zh": [chinese[each] for each in figures], "labels": labels}
+    forms = {"svg": svg, "zh": [chinese[each] for each in figures], "labels": [*labels]}
     return {MEDIA_TYPE: forms}
 
 

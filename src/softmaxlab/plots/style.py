@@ -114,28 +114,13 @@ def _font_families() -> list[str]:
 
 
 @contextmanager
-def in_chinese(figure: Figure) -> Iterator[list[str]]:
-    """Translate a figure's labels for a while, and list the English ones.
-
-    Without a Chinese font they stay in English, which is better than empty boxes.
-    """
-    english: list[str] = []
-
-    def translated(label: str) -> str:
-        english.append(label)
-        if len(_font_families()) == 1:
-            return label
-        chinese = paragraph(label, FIGURES) or message(" ".join(label.split("\n")))
-        if chinese == " ".join(label.split("\n")):
-            return label
-        if "\n" not in label or "$" in label:
-            return chinese
-        longest = max(map(len, label.split("\n")))
-        return textwrap.fill(chinese, max(6, round(_HANZI_PER_LETTER * longest)))
-
+def in_chinese(figure: Figure) -> Iterator[dict[str, str]]:
+    """Translate a figure's labels for a while; yield each with its translation."""
+    english = (text.get_text() for text in figure.findobj(Text))
+    labels = {label: _translated(label) for label in dict.fromkeys(english)}
     with ExitStack() as restore:
         for text in figure.findobj(Text):
-            if (label := text.get_text()) and (chinese := translated(label)) != label:
+            if (chinese := labels[label := text.get_text()]) != label:
                 restore.callback(text.set, text=label, family=text.get_fontfamily())
                 # Mathtext has no fallback, so there the Chinese font must come first.
                 families = _font_families()[:: -1 if "$" in chinese else 1]
@@ -143,8 +128,22 @@ def in_chinese(figure: Figure) -> Iterator[list[str]]:
         for axis in figure.findobj(Axis):  # a tick's label is made anew at each draw
             if isinstance(names := axis.get_major_formatter(), _NAMING_FORMATTERS):
                 restore.callback(axis.set_major_formatter, names)
-                axis.set_major_formatter(lambda *at, of=names: translated(of(*at)))
-        yield english
+                axis.set_major_formatter(lambda *at, of=names: _translated(of(*at)))
+        yield labels
+
+
+def _translated(label: str) -> str:
+    if len(_font_families()) == 1:  # no Chinese font: English beats empty boxes
+        return label
+    lines = label.split("\n")
+    chinese = paragraph(label, FIGURES) or message(" ".join(lines))
+    if chinese == " ".join(lines):
+        return label
+    if len(lines) == 1 or "$" in label:
+        return chinese
+    return textwrap.fill(
+        chinese, max(6, round(_HANZI_PER_LETTER * max(map(len, lines))))
+    )
 
 
 class BookFigure(Figure):
