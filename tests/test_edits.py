@@ -16,6 +16,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell
 
 from softmaxlab.book.claims import STRICT
 from softmaxlab.book.results import FOLDER
@@ -26,6 +27,13 @@ RUNS = {
     path.stem: tomllib.loads(path.read_text("utf-8"))["run"]
     for path in sorted((Path(__file__).parent / "edits").glob("*.toml"))
 }
+DRAW_ONLY_A_WIDGETS_STILL = """
+from softmaxlab.book import widget
+widget.encode_png = lambda figure, dpi, encode=widget.encode_png: (
+    encode(figure, dpi) if figure.get_layout_engine() else ""
+)
+del widget
+"""
 FOLDED = {"hide-input", "remove-input", "solution"}
 
 
@@ -92,7 +100,9 @@ def test_every_visible_setting_is_changed_by_some_run(name):
 def test_an_edited_notebook_runs_to_its_end(name, number, monkeypatch, tmp_path):
     monkeypatch.delenv(STRICT)
     run, before = RUNS[name][number], set(FOLDER.rglob("*.csv"))
-    notebook = execute(edited(name, run["change"]), tmp_path)
+    notebook = edited(name, run["change"])
+    notebook.cells.insert(0, new_code_cell(DRAW_ONLY_A_WIDGETS_STILL))
+    notebook = execute(notebook, tmp_path)
     outputs = (out for cell in notebook.cells for out in cell.get("outputs", []))
     texts = (
         out.get("text") or out.get("data", {}).get("text/plain", "") for out in outputs

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -22,3 +23,19 @@ def test_importing_the_library_loads_no_drawing_algebra_or_notebook():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "softmaxlab.classifier" in loaded
     assert not {"matplotlib", "sympy", "IPython", "softmaxlab.book"} & set(loaded)
+
+
+@pytest.mark.slow
+def test_the_mathematics_the_lab_and_the_proofs_need_only_numpy_and_sympy():
+    program = """
+import sys
+before = set(sys.modules)
+from softmaxlab import lab, loss, penalties, softmax
+from softmaxlab.symbolic import check_derivative, i, loss, s, y, z
+assert lab.check("softmax", lambda Z: Z).slip
+assert check_derivative(loss, z[i], s[i] - y[i])
+print(*{name.split(".")[0] for name in set(sys.modules) - before})
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    packages = set(loaded) & set(metadata.packages_distributions())
+    assert packages <= {"softmaxlab", "numpy", "sympy", "mpmath"}

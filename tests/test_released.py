@@ -10,17 +10,17 @@ import pickle
 import pkgutil
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from sklearn.base import clone
 
 from softmaxlab import load_dataset, read_table, save_predictions
 from tests.released.record import public_attributes, signature
+from tools.execution import execute
 
 RELEASES = {
     path.name: path for path in sorted(Path(__file__).parent.glob("released/v*"))
@@ -34,6 +34,12 @@ INTERFACE, NOTEBOOKS, ANSWERS = (
 )
 # scikit-learn says this of any pickle from another of its versions.
 pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
+# Every figure is still made. Turning it into pixels is most of a notebook's time.
+WITHOUT_DRAWING = """
+from softmaxlab.book import display, widget
+display.encode_png = widget.encode_png = lambda *_: ""
+del display, widget
+"""
 each_release = pytest.mark.parametrize("release", RELEASES)
 
 
@@ -77,16 +83,9 @@ def test_whatever_a_released_notebook_imports_still_imports(release, name):
 @pytest.mark.notebook
 @each_of(NOTEBOOKS)
 def test_a_released_notebook_runs_on_its_stored_tables(release, name, tmp_path):
-    script = tmp_path / "notebook.py"
-    script.write_text("\n".join(NOTEBOOKS[release][name]), "utf-8")
-    run = subprocess.run(
-        [sys.executable, "-X", "utf8", script],
-        cwd=tmp_path,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert run.returncode == 0, run.stderr
-    assert "Fresh run" not in run.stdout
+    cells = map(new_code_cell, [WITHOUT_DRAWING, *NOTEBOOKS[release][name]])
+    notebook = execute(new_notebook(cells=[*cells]), tmp_path)
+    assert "Fresh run" not in str([cell.outputs for cell in notebook.cells])
 
 
 @each_of(INTERFACE)

@@ -47,7 +47,7 @@ _MODEL_COLOURS = {
     "linear": BLUE,
     "l1": RED,
     "l2": SKY,
-    "none|no penalty|plain|ideal": GREY,
+    "none|no penalty|plain|ideal|unweighted": GREY,
     "balanced": GREEN,
     "momentum": ORANGE,
     "sgd|recipe": BLUE,
@@ -137,7 +137,7 @@ def _translated(label: str) -> str:
         return label
     lines = label.split("\n")
     chinese = paragraph(label, FIGURES) or message(" ".join(lines))
-    if chinese == " ".join(lines):
+    if chinese in (label, " ".join(lines)):
         return label
     if len(lines) == 1 or "$" in label:
         return chinese
