@@ -15,7 +15,6 @@ from softmaxlab._support.arrays import Array
 from softmaxlab._support.old_names import old_names_of
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import require_count
-from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation import verdict
 from softmaxlab.evaluation.importances import fold_losses, summarise
 from softmaxlab.evaluation.intervals import (
@@ -24,8 +23,14 @@ from softmaxlab.evaluation.intervals import (
     corrected_interval,
     joint_interval,
 )
-from softmaxlab.evaluation.metrics import MEASURES, Measure, baseline_grades
-from softmaxlab.evaluation.pipeline import innermost, refit
+from softmaxlab.evaluation.metrics import (
+    METRICS,
+    Metric,
+    baseline_scores,
+    class_counts,
+    pooled_balanced_accuracy,
+)
+from softmaxlab.evaluation.pipeline import refit, weight_table
 from softmaxlab.evaluation.trial import Split, Trial
 from softmaxlab.tuning.folds import Numbers
 
@@ -41,18 +46,18 @@ class Comparison:
     Attributes
     ----------
     scores : pandas.DataFrame
-        Each finished model's grades on each ``fold`` of each ``repeat``.
+        Each finished model's scores on each ``fold`` of each ``repeat``.
     folds : ndarray of N
-        The fold in which each row was held out, in the first deal.
+        The fold in which each example was held out, in the first repeat.
     notes : tuple of str
         The warnings and failures of the run, and advice on what else to try.
     scoring : str
-        The measure behind the intervals, the verdict, the figure and ``best_model``.
+        The metric behind the intervals, the verdict, the figure and ``best_model``.
     """
 
     # A comparison that was pickled without these was made with these values.
     scoring = "accuracy"
-    _later_deals: tuple[Numbers, ...] = ()
+    _later_deals: tuple[Numbers, ...] = ()  # ``folds`` for each further repeat
     _groups: Numbers | None = None
     _index: "pd.Index[Any] | None" = None
     _n_distinct: int | None = None
@@ -87,10 +92,11 @@ class Comparison:
             if not self._errors[name]
             for n, trial in enumerate(each)
         )
+        if self._a_fold_lacks_a_class:
+            pooled = [self._pooled(name) for name in self._finished_names]
+            self.scores["balanced_accuracy"] = np.ravel(pooled)
         if scoring == "accuracy":
-            self.notes += (
-                *verdict.rarest_class_note(self.confusion(), self.best_name),
-            )
+            self.notes += (*verdict.imbalance_note(self.confusion(), self.best_name),)
 
     def __repr__(self) -> str:
         return "\n".join([self.verdict, *self.notes])
@@ -108,19 +114,23 @@ class Comparison:
         weights that are not 0. A model without probabilities or weights has NaN there;
         one that failed has NaN throughout, and says why under ``error``.
 
-        The rest is in the measure of ``scoring``. ``difference`` is the model's grade
-        less the best one's. Its interval, from ``low`` to ``high``, is widened so that
-        those of all pairs of models hold together with a chance of 95%. ``baseline`` is
-        the grade of always naming the commonest class, or giving the classes' shares.
+        The rest is in the metric of ``scoring``. ``difference`` is the model's score
+        minus the best one's. ``low`` to ``high`` is its *joint* confidence interval:
+        it is widened so that those of all pairs of models hold together with 95%
+        confidence. ``baseline`` is the score of always predicting the majority class,
+        or for the log-loss the class proportions.
+
+        If some fold lacks a class, the balanced accuracy is that of all the held-out
+        predictions together.
         """
-        columns = [*MEASURES, "training_accuracy", "weights"]
+        columns = [*METRICS, "training_accuracy", "weights"]
         by_model = self.scores.groupby("model", sort=False)[columns]
         table, spread = by_model.mean(), by_model.std()
-        for name in MEASURES:
+        for name in METRICS:
             table.insert(list(table).index(name) + 1, f"{name}_sd", spread[name])
-        grades = np.array([self._grades(name) for name in table.index])
+        scores = np.array([self._fold_scores(name) for name in table.index])
         best = list(table.index).index(self._leader)
-        table[["difference", "low", "high"]] = against_the_best(grades, best)
+        table[["difference", "low", "high"]] = against_the_best(scores, best)
         table = table.reindex(pd.Index(self._models, name="model"))
         return table.assign(
             baseline=self._baseline.mean(), error=pd.Series(self._errors)
@@ -133,60 +143,64 @@ class Comparison:
         return pd.DataFrame(times).mean().rename("seconds")
 
     def difference(self, first: str, second: str) -> Interval:
-        """Return the first model's grade less the second's, paired fold by fold.
+        """Return the first model's score minus the second's, paired fold by fold.
 
-        The result has ``mean``, ``low``, ``high`` and ``detectable``. The 95% interval
-        is corrected for overlapping folds, but not for the number of pairs you ask for.
-        With repeats it is the published one, narrower than that in :attr:`table`.
+        The result has ``mean``, ``low``, ``high`` and ``significant``. Its 95%
+        confidence interval is that of the corrected resampled t-test (Nadeau and
+        Bengio, 2003), for one pair that was chosen beforehand. The joint intervals of
+        :attr:`table` and :attr:`verdict` cover all pairs at once, and take no credit
+        for repeats. They are wider, so a difference can be significant here alone.
 
         Parameters
         ----------
         first : str
             The name of the model whose lead is measured.
         second : str
-            The name of the model that it is held against.
+            The name of the model that it is compared with.
         """
-        return corrected_interval(self._grades(first) - self._grades(second))
+        return corrected_interval(self._fold_scores(first) - self._fold_scores(second))
 
     @property
     def best_name(self) -> Any:
         """The model with the fewest weights of those close to the best.
 
-        A model is close unless its :meth:`difference` from the best is detectable.
+        A model is close unless its :meth:`difference` from the best is statistically
+        significant.
         """
         by = ["weights", self.scoring]
-        ascending = [True, not self._measure.higher_is_better]
+        ascending = [True, not self._metric.higher_is_better]
         return self._contenders.sort_values(by, ascending=ascending).index[0]
 
     @cached_property
     def best_model(self) -> Pipeline:
-        """That model, refitted on all rows. It takes raw tables, by column name."""
+        """That model, refitted on all the data. It takes raw features, by column name."""
         return self._refit(self.best_name)
 
     @property
     def beats_guessing(self) -> bool:
-        """Whether the best model is detectably better than the table's ``baseline``."""
-        gain = self._measure.sign * (self._grades(self._leader) - self._baseline)
-        return bool(joint_interval(gain, self.scores["model"].nunique()).low > 0)
+        """Whether the best model is significantly better than the table's ``baseline``."""
+        gain = self._metric.sign * (self._fold_scores(self._leader) - self._baseline)
+        return bool(joint_interval(gain, len(self._finished_names)).low > 0)
 
     @property
     def verdict(self) -> str:
         """The finding, in plain words.
 
-        Among equally good models, however many, the chance that it calls any
-        difference detectable is held to 5%. The protocol's chapter simulates that.
+        It uses the joint intervals of :attr:`table`. Among equally good models, however
+        many, it therefore finds a significant difference at most 5% of the time.
         """
-        measure, leader, n_rows = self._measure, self._leader, len(self._y)
-        n_finished = self.scores["model"].nunique()
+        metric, leader, n_rows = self._metric, self._leader, len(self._y)
+        alone = {name: self.difference(leader, name) for name in self._finished_names}
         sentences = [
-            verdict.finding(self.table, measure, leader, self.beats_guessing),
-            verdict.choice(self.best_name, leader, self._contenders, n_finished),
-            *verdict.repeats_caveat(n_rows, self._n_distinct or n_rows),
+            verdict.finding(self.table, metric, leader, self.beats_guessing),
+            *verdict.joint_caveats(self.table, metric, alone),
+            verdict.choice(self.best_name, leader, self._contenders, len(alone)),
+            *verdict.duplicates_caveat(n_rows, self._n_distinct or n_rows),
         ]
         return " ".join(sentences)
 
     def predictions(self, name: str | None = None) -> "pd.Series[Any]":
-        """Return each row's predicted label, from the fit that held it out.
+        """Return each example's predicted label, from the fit that held it out.
 
         The index is that of X.
 
@@ -199,7 +213,7 @@ class Comparison:
         return self._by_row([part for part in parts if part is not None])
 
     def probabilities(self, name: str | None = None) -> pd.DataFrame:
-        """Return each row's held-out probabilities, with a column for each class.
+        """Return each example's held-out probabilities, with a column for each class.
 
         Parameters
         ----------
@@ -212,7 +226,7 @@ class Comparison:
         return self._by_row([part for part in parts if part is not None])
 
     def confusion(self, name: str | None = None) -> pd.DataFrame:
-        """Return held-out counts: true classes down the side, predicted ones across.
+        """Return the held-out confusion matrix: true classes down, predicted across.
 
         Parameters
         ----------
@@ -225,7 +239,7 @@ class Comparison:
         return pd.DataFrame(counts, classes.rename("true"), classes.rename("predicted"))
 
     def weights(self, name: str | None = None) -> pd.DataFrame:
-        """Return a softmax model's weights by feature name, refitted on all rows.
+        """Return a model's weights by feature name, refitted on all the data.
 
         Parameters
         ----------
@@ -234,16 +248,19 @@ class Comparison:
         """
         self._finished(name)
         model = self.best_model if name is None else self._refit(name)
-        if not isinstance(classifier := innermost(model), SoftmaxClassifier):
-            raise ValueError(f"{name or self.best_name!r} is not a softmax classifier.")
-        return classifier.weight_table()
+        if (table := weight_table(model)) is None:
+            raise ValueError(
+                f"{name or self.best_name!r} has no weights to show: it has no coef_. "
+                "Try importances(), which takes any model."
+            )
+        return table
 
     def importances(self, name: str | None = None, shuffles: int = 5) -> pd.DataFrame:
-        """Return how much worse a model does on held-out rows without each column.
+        """Return each column's permutation importance on held-out data.
 
-        The model is fitted to each training fold again. Then one column of the held-out
-        rows at a time is filled with values drawn at random from that column. Columns
-        that carry the same information share their importance, or hide each other's.
+        The model is fitted to each training fold again. Then one held-out column at a
+        time is filled with values drawn at random from that column. Columns that carry
+        the same information share their importance, or hide each other's.
 
         Parameters
         ----------
@@ -262,7 +279,7 @@ class Comparison:
 
         Examples
         --------
-        >>> from softmaxlab import compare, load_dataset
+        >>> from softmaxlab import SoftmaxClassifier, compare, load_dataset
         >>> iris = load_dataset("iris")
         >>> result = compare(iris.X, iris.y, {"linear": SoftmaxClassifier()}, n_jobs=1)
         >>> sorted(result.importances().index[:2])
@@ -272,9 +289,15 @@ class Comparison:
         self._finished(name)
         model = self._models[self.best_name if name is None else name][-1]
         losses, rng = [], np.random.default_rng(0)
+        weights = None
+        if self.scoring == "balanced_accuracy" and self._a_fold_lacks_a_class:
+            sizes = np.bincount(self._codes)
+            weights = self._n_folds / (len(sizes) * sizes[self._codes])
         for fold in progress(range(self._n_folds), "Shuffling"):
             split = Split(self._X, self._y, self.folds == fold, self._groups)
-            losses.append(fold_losses(model, split, self._measure, shuffles, rng))
+            losses.append(
+                fold_losses(model, split, self._metric, shuffles, rng, weights)
+            )
         table = summarise(pd.DataFrame(losses))
         table.attrs["scoring"] = self.scoring
         return table
@@ -285,8 +308,8 @@ class Comparison:
         return figure
 
     @property
-    def _measure(self) -> Measure:
-        return MEASURES[self.scoring]
+    def _metric(self) -> Metric:
+        return METRICS[self.scoring]
 
     @property
     def _n_folds(self) -> int:
@@ -295,34 +318,59 @@ class Comparison:
     @cached_property
     def _leader(self) -> Any:
         means = self.scores.groupby("model", sort=False)[self.scoring].mean()
-        return (self._measure.sign * means).idxmax()
+        return (self._metric.sign * means).idxmax()
 
     @cached_property
     def _contenders(self) -> pd.DataFrame:
         # One pair's interval: the wider ones would trade real accuracy for simplicity.
         finished = self.table.dropna(subset=self.scoring)
-        gaps = [self.difference(name, self._leader) for name in finished.index]
-        return finished[[not gap.detectable for gap in gaps]]
+        behind = [self.difference(name, self._leader) for name in finished.index]
+        return finished[[not each.significant for each in behind]]
 
     @cached_property
     def _baseline(self) -> Array:
-        codes = pd.factorize(self._y, sort=True)[0]
-        folds = range(self._n_folds)
         return np.array(
-            [
-                [baseline_grades(codes, deal == fold)[self.scoring] for fold in folds]
-                for deal in (self.folds, *self._later_deals)
-            ]
+            [baseline_scores(self._codes, each, self.scoring) for each in self._splits]
         )
 
-    def _grades(self, name: str) -> Array:
-        """Return a model's grades, with a row for each deal."""
-        grades = [trial.scores[self.scoring] for trial in self._finished(name)]
-        return np.reshape(grades, (-1, self._n_folds))
+    @cached_property
+    def _codes(self) -> Numbers:
+        return pd.factorize(self._y, sort=True)[0]
+
+    @property
+    def _splits(self) -> tuple[Numbers, ...]:
+        return (self.folds, *self._later_deals)
+
+    @property
+    def _finished_names(self) -> list[Any]:
+        return [name for name, error in self._errors.items() if not error]
+
+    @cached_property
+    def _a_fold_lacks_a_class(self) -> bool:
+        return not all(class_counts(self._codes, each).all() for each in self._splits)
+
+    def _fold_scores(self, name: str) -> Array:
+        """Return the scores behind a model's intervals, with a row for each repeat."""
+        if self.scoring == "balanced_accuracy" and self._a_fold_lacks_a_class:
+            return self._pooled(name, for_intervals=True)
+        scores = [trial.scores[self.scoring] for trial in self._finished(name)]
+        return np.reshape(scores, (-1, self._n_folds))
+
+    def _pooled(self, name: str, *, for_intervals: bool = False) -> Array:
+        parts, scores = [trial.predictions for trial in self._finished(name)], []
+        for repeat, split in enumerate(self._splits):
+            own = parts[repeat * self._n_folds :][: self._n_folds]
+            right = pd.concat(own).sort_index().to_numpy() == self._y
+            scores.append(
+                pooled_balanced_accuracy(
+                    self._codes, right, split, for_intervals=for_intervals
+                )
+            )
+        return np.array(scores)
 
     def _by_row(self, parts: list[ByRow]) -> ByRow:
-        first_deal: ByRow = pd.concat(parts[: self._n_folds]).sort_index()
-        return first_deal if self._index is None else first_deal.set_axis(self._index)
+        first: ByRow = pd.concat(parts[: self._n_folds]).sort_index()
+        return first if self._index is None else first.set_axis(self._index)
 
     def _refit(self, name: str) -> Pipeline:
         return refit(self._models[name], self._X, self._y, self._groups)

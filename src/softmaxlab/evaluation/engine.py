@@ -1,36 +1,32 @@
 """``compare``: every model on the same folds."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed, effective_n_jobs
-from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 
-from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import require_count
 from softmaxlab._support.wording import quote, quotes, suggestion, warn
 from softmaxlab.evaluation.comparison import Comparison
 from softmaxlab.evaluation.defaults import default_models
 from softmaxlab.evaluation.encoding import TableEncoder, as_table
-from softmaxlab.evaluation.metrics import measure_named
+from softmaxlab.evaluation.metrics import metric_named
 from softmaxlab.evaluation.notes import (
     category_notes,
     model_notes,
-    stray_notes,
+    outlier_notes,
     subject_notes,
 )
-from softmaxlab.evaluation.outer_folds import deal_groups, deal_notes, deal_rows
-from softmaxlab.evaluation.pipeline import widest_table, with_encoder
-from softmaxlab.evaluation.trial import Trial, run_trials
+from softmaxlab.evaluation.outer_folds import split_groups, split_notes, split_rows
+from softmaxlab.evaluation.pipeline import with_encoder
+from softmaxlab.evaluation.running import Protocol, count_workers, cross_validate
 from softmaxlab.fitting import inputs
 from softmaxlab.tuning import budget
+from softmaxlab.tuning.adapter import require_classifier
 from softmaxlab.tuning.folds import Numbers, read_groups, repeat_groups
-
-_TASKS_FOR_A_WORKER = 4  # with fewer, workers would idle while the last ones finish
 
 
 def compare(
@@ -48,41 +44,46 @@ def compare(
 ) -> Comparison:
     """Cross-validate several classifiers on the same stratified folds.
 
-    Within each training fold, gaps are filled and text is encoded before any model
-    sees it. A model that fails is reported, and the others finish. A long run shows a
-    progress bar, unless the environment variable ``TQDM_DISABLE`` is set.
+    Within each training fold, missing values are imputed and text is one-hot encoded
+    before any model sees it. A model that fails is reported, and the others finish. A
+    long run shows a progress bar, unless the environment variable ``TQDM_DISABLE`` is
+    set.
 
     Parameters
     ----------
     X : DataFrame or array-like, N × D
-        Numbers, text and gaps.
+        The features: numbers, text and missing values.
     y : array-like of N
         The labels.
     models : dict, optional
-        Any scikit-learn classifiers, by name. By default, a :class:`TunedSoftmax` each
-        for "linear", "powers", "cross terms", "splines" and "radial", and an
-        :class:`AutoSoftmax` as "automatic". Their sizes follow a budget of work, and
-        the notes name any that is left out.
+        Classifiers by name: any objects with ``fit(X, y)`` and ``predict(X)``, and
+        optionally ``predict_proba(X)``. Each is copied for each fold, so its ``fit``
+        must start afresh. It gets a NumPy array of numbers without missing values; a
+        scikit-learn estimator gets the same numbers under their column names.
+        By default, a :class:`TunedSoftmax` each for "linear", "powers", "cross terms",
+        "splines" and "radial", and an :class:`AutoSoftmax` as "automatic". Their sizes
+        follow a budget of work, and the notes name any that is left out.
     folds : int
         The number of folds.
     n_jobs : int or None
         The most processes to use; -1 allows one for each core. Fewer are used if they
         would need over 2 GB together. It does not change the result.
     group_repeats : bool
-        Whether rows with the same features stay in one fold. Pass False if the table
-        simply has few distinct rows, which new rows will repeat.
+        Whether duplicate rows of X stay in one fold. Pass False if the dataset simply
+        has few distinct rows, which new examples will duplicate too.
     random_state : int
         Seeds the folds, and any model whose own ``random_state`` is None.
     groups : array-like of N, or the name of a column, optional
-        The patient, speaker or other subject of each row. A group stays in one fold,
-        and in one inner fold of any model whose ``fit`` takes ``groups``. A column so
-        named is no feature. It replaces ``group_repeats``.
+        The patient, speaker or other subject of each example. A group stays in one
+        fold, and in one inner fold of any model whose ``fit`` takes ``groups``. A
+        column so named is not a feature. It replaces ``group_repeats``.
     repeats : int
-        How many times the folds are dealt. The means and intervals use every deal;
-        the predictions, confusions and importances use the first.
+        How many times cross-validation is run, each with a new split. The means and
+        intervals use every repeat; the predictions, confusion matrix and importances
+        use the first.
     scoring : "accuracy", "balanced_accuracy" or "log_loss"
-        The measure behind the intervals, the verdict, the figure and ``best_model``.
-        For balanced accuracy the default models weigh the classes equally.
+        The metric behind the intervals, the verdict, the figure and ``best_model``.
+        For balanced accuracy the default models weight the classes equally.
 
     Examples
     --------
@@ -97,7 +98,7 @@ def compare(
     require_count("folds", folds, 2)
     require_count("repeats", repeats)
     require_count("random_state", random_state, 0)
-    measure_named(scoring)
+    metric_named(scoring)
     table, groups = _table_and_groups(X, groups)
     labels = inputs.read_labels(y, len(table))
     classes, codes = inputs.number_labels(labels)
@@ -108,13 +109,13 @@ def compare(
 
     n_distinct, doubts = len(table), list(category_notes(table))
     if groups is None:
-        twins = repeat_groups(table) if group_repeats else np.arange(len(table))
-        deals = deal_rows(twins, codes, folds, repeats, random_state)
-        n_distinct = int(twins.max()) + 1
+        distinct = repeat_groups(table) if group_repeats else np.arange(len(table))
+        splits = split_rows(distinct, codes, folds, repeats, random_state)
+        n_distinct = int(distinct.max()) + 1
         doubts += subject_notes(table, codes)
     else:
-        deals = deal_groups(groups, codes, folds, repeats, random_state)
-    doubts += deal_notes(deals, classes, codes, groups, (repeats, folds))
+        splits = split_groups(groups, codes, folds, repeats, random_state)
+    doubts += split_notes(splits, classes, codes, groups, (repeats, folds))
 
     advice: list[str] = []
     if models is None:
@@ -126,22 +127,23 @@ def compare(
     pipelines = _pipelines(models, random_state, scoring)
     _warn(doubts)
 
-    workers = _workers(n_jobs, pipelines, len(table), width)
-    trials = _run(pipelines, table, labels, groups, deals, workers)
+    workers = count_workers(n_jobs, pipelines, len(table), width)
+    protocol = Protocol(table, labels, groups, splits, scoring)
+    pipelines, trials = cross_validate(pipelines, protocol, workers)
     troubles = [note for name in trials for note in model_notes(name, trials[name])]
     if all(any(trial.error for trial in each) for each in trials.values()):
         raise ValueError("Every model failed.\n" + "\n".join(troubles))
-    troubles += stray_notes(table, trials)
+    troubles += outlier_notes(table, trials)
     _warn(troubles)
     return Comparison(
         table,
         labels,
-        deals[0],
+        splits[0],
         pipelines,
         trials,
         (*doubts, *troubles, *advice),
         scoring=scoring,
-        later_deals=tuple(deals[1:]),
+        later_deals=tuple(splits[1:]),
         groups=groups,
         index=X.index if isinstance(X, pd.DataFrame) else None,
         n_distinct=n_distinct,
@@ -170,58 +172,23 @@ def _pipelines(models: Any, seed: int, scoring: str) -> dict[str, Pipeline]:
             "models must be a dict from names to classifiers, and not empty."
         )
     for name, model in models.items():
-        if isinstance(model, type) or not hasattr(model, "get_params"):
+        if not isinstance(name, str | Real) or pd.isna(name):
             raise ValueError(
-                f"Model {name!r} is {model!r}, not a scikit-learn classifier. Give one "
-                "such as SoftmaxClassifier() or SoftmaxClassifier(basis=Powers(2))."
+                f"A model's name must be text or a number, not {name!r}. Write it as "
+                f"{str(name)!r}, or use sweep for a grid of hyperparameters."
             )
-    mute = [name for name in models if not hasattr(models[name], "predict_proba")]
-    if mute and scoring == "log_loss":
+        require_classifier(f"Model {quote(name)}", model)
+    pipelines = {name: with_encoder(m, seed, scoring) for name, m in models.items()}
+    without_probabilities = [
+        name for name in models if not hasattr(pipelines[name][-1], "predict_proba")
+    ]
+    if without_probabilities and scoring == "log_loss":
         raise ValueError(
-            f"The log-loss needs probabilities, and none come from {quotes(mute)}. "
-            "Wrap such a model in CalibratedClassifierCV, or choose another scoring."
+            "The log-loss needs probabilities, and none come from "
+            f"{quotes(without_probabilities)}. Add a method predict_proba, wrap the "
+            "model in CalibratedClassifierCV, or choose another scoring."
         )
-    return {name: with_encoder(model, seed, scoring) for name, model in models.items()}
-
-
-def _workers(
-    n_jobs: int | None, pipelines: Mapping[str, Pipeline], n_rows: int, width: int
-) -> int:
-    """Return the processes asked for, or as many as the memory limit holds."""
-    widths = [width]
-    for pipeline in pipelines.values():
-        with suppress(TypeError, ValueError):  # its fit will report a bad setting
-            widths.append(widest_table(pipeline, width))
-    return min(int(effective_n_jobs(n_jobs)), budget.most_workers(n_rows, max(widths)))
-
-
-def _run(
-    pipelines: Mapping[str, Pipeline],
-    table: pd.DataFrame,
-    labels: NDArray[Any],
-    groups: Numbers | None,
-    deals: Numbers,
-    workers: int,
-) -> dict[str, list[Trial]]:
-    """Return each model's trials, by deal and then by fold."""
-    splits = [(deal, fold) for deal in deals for fold in np.unique(deal)]
-    # The models of one task share an encoded table.
-    teams = [list(pipelines)]
-    if workers > 1 and len(splits) < _TASKS_FOR_A_WORKER * workers:
-        teams = [[name] for name in pipelines]
-    tasks = [(names, *split) for split in splits for names in teams]
-    finished = Parallel(n_jobs=workers, return_as="generator")(
-        delayed(run_trials)(
-            [pipelines[name][-1] for name in names], table, labels, deal == fold, groups
-        )
-        for names, deal, fold in tasks
-    )
-    trials: dict[str, list[Trial]] = {name: [] for name in pipelines}
-    shown = progress(finished, "Comparing", len(tasks))
-    for (names, _, _), found in zip(tasks, shown, strict=True):
-        for name, trial in zip(names, found, strict=True):
-            trials[name].append(trial)
-    return trials
+    return pipelines
 
 
 def _warn(notes: list[str]) -> None:

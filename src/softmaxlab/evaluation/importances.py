@@ -1,22 +1,29 @@
-"""What a model loses on held-out rows when one column of the table is shuffled."""
+"""Permutation importance: how much worse a model does when a column is shuffled."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from softmaxlab._support.arrays import Array
 from softmaxlab.evaluation.intervals import corrected_interval
-from softmaxlab.evaluation.metrics import Measure, grades
+from softmaxlab.evaluation.metrics import Metric, score_predictions
 from softmaxlab.evaluation.trial import Split, quiet_fit
 
 
 def fold_losses(
-    model: Any, split: Split, measure: Measure, shuffles: int, rng: np.random.Generator
+    model: Any,
+    split: Split,
+    metric: Metric,
+    shuffles: int,
+    rng: np.random.Generator,
+    weights: Array | None = None,
 ) -> dict[str, float]:
-    """Fit the model, and return by how much each column's shuffling worsens its grade.
+    """Fit the model, and return by how much each column's shuffling worsens its score.
 
-    A held-out row takes its new value from any row of the table. Within its own fold
-    there might be no other value to take, as when the fold is one patient.
+    A held-out example takes its new value from any row of the dataset. Within its own
+    fold there might be no other value to take, as when the fold is one patient. With
+    ``weights``, the score is the total weight of the examples that are predicted right.
     """
     values, sources = split.X, np.array(split.encoder.sources())
     rows = np.tile(np.flatnonzero(split.held), shuffles)
@@ -24,19 +31,23 @@ def fold_losses(
     with quiet_fit():  # the comparison has reported this fit's warnings
         fitted = split.fit(model)
 
-        def grade(cells: Any) -> float:
+        def score(cells: Any) -> float:
             X = split.given_to(fitted, cells)
             right = np.ravel(fitted.predict(X)) == split.y[rows]
-            wanted = measure.name == "log_loss"
+            if weights is not None:
+                return float(weights[rows] @ right) / shuffles
+            wanted = metric.name == "log_loss"
             probabilities = split.probabilities(fitted, X) if wanted else None
-            return grades(split.codes[rows], right, probabilities)[measure.name]
+            return score_predictions(split.codes[rows], right, probabilities)[
+                metric.name
+            ]
 
-        intact = grade(values[rows])
+        intact = score(values[rows])
         for name in split.encoder.columns_:
             donors = rng.integers(len(values), size=len(rows))
             columns, cells = sources == name, values[rows]
             cells[:, columns] = values[np.ix_(donors, columns)]
-            losses[name] = measure.sign * (intact - grade(cells))
+            losses[name] = metric.sign * (intact - score(cells))
     return losses
 
 

@@ -1,4 +1,4 @@
-"""What a table, or a model's trials, should make a reader wary of."""
+"""What a dataset, or a model's trials, should make a reader wary of."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ _SUBJECTS = {
 }
 _NUMBERING = {"id", "no", "nr", "num", "number", "code", "name"}
 _FEWEST_NAMED, _FEWEST_UNNAMED = 5, 10  # subjects, with and without a telling name
-_STRAYS = "In X, column"  # how the warning begins; it counts a training fold's rows
+_OUTLIERS = "In X, column"  # how the warning begins; it counts a training fold's rows
 _MOST_WARNINGS = 3  # for one model
 
 
@@ -29,8 +29,8 @@ def category_notes(table: pd.DataFrame) -> Iterator[str]:
     counts = table.select_dtypes(exclude=["number", "bool"]).nunique()
     for name, count in counts[counts > MOST_CATEGORIES].items():
         yield (
-            f"Column {quote(name)} has {count:,} categories; all but the commonest "
-            f"{MOST_CATEGORIES - 1} count as one."
+            f"Column {quote(name)} has {count:,} categories; all but the "
+            f"{MOST_CATEGORIES - 1} most frequent count as one."
         )
 
 
@@ -45,26 +45,26 @@ def subject_notes(table: pd.DataFrame, codes: Numbers) -> Iterator[str]:
         if _is_a_subjects_code(name, column, codes):
             yield (
                 f"Column {quote(name)} looks like a code for {column.nunique():,} "
-                "subjects with several rows each. A model can then pass by recognising "
-                f"the subject. To grade it on new subjects, pass groups={argument}."
+                "subjects with several rows each. A model can score well by recognising "
+                f"the subject. To score it on new subjects, pass groups={argument}."
             )
 
 
 def model_notes(name: str, trials: Sequence[Trial]) -> list[str]:
     """Report a model's failure, or else its first few warnings."""
     if errors := [trial.error for trial in trials if trial.error]:
-        failed = f"Model {name!r} failed on {len(errors)} of {len(trials)} folds."
+        failed = f"Model {quote(name)} failed on {len(errors)} of {len(trials)} folds."
         return [f"{failed} {errors[0]}"]
-    messages = [text for text in _warnings(trials) if not text.startswith(_STRAYS)]
-    return [f"Model {name!r} warned: {text}" for text in messages][:_MOST_WARNINGS]
+    messages = [text for text in _warnings(trials) if not text.startswith(_OUTLIERS)]
+    return [f"Model {quote(name)} warned: {text}" for text in messages][:_MOST_WARNINGS]
 
 
-def stray_notes(
+def outlier_notes(
     table: pd.DataFrame, trials: Mapping[str, Sequence[Trial]]
 ) -> list[str]:
-    """Repeat the models' warning of stray cells once, with the whole table's rows."""
+    """Repeat the models' warning of outliers once, with row numbers of the whole X."""
     heard = (text for each in trials.values() for text in _warnings(each))
-    if not any(text.startswith(_STRAYS) for text in heard):
+    if not any(text.startswith(_OUTLIERS) for text in heard):
         return []
     numbers = TableEncoder().fit_transform(table.select_dtypes(["number", "bool"]))
     with quiet_fit() as caught:

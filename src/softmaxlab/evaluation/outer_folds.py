@@ -12,28 +12,28 @@ from softmaxlab.tuning.folds import (
     Numbers,
     assign_folds,
     assign_group_folds,
-    deal_again,
+    reshuffle_groups,
 )
 
 
-def deal_rows(
-    twins: Numbers, codes: Numbers, folds: int, repeats: int, seed: int
+def split_rows(
+    duplicates: Numbers, codes: Numbers, folds: int, repeats: int, seed: int
 ) -> Numbers:
-    """Return each row's fold in each deal. Rows with one number in ``twins`` agree."""
+    """Return each row's fold in each repeat. Duplicate rows share a fold."""
     seeds = [seed, *_later_seeds(seed, repeats)]
-    deals = [assign_folds(twins, codes, folds, each) for each in seeds]
-    if not deals[0].any():
+    splits = [assign_folds(duplicates, codes, folds, each) for each in seeds]
+    if not splits[0].any():
         raise ValueError(
             "No class has two distinct rows, so none can be held out. Check the label "
-            "column; if the rows are true repeats, pass group_repeats=False."
+            "column; if the duplicates are real examples, pass group_repeats=False."
         )
-    return _distinct(deals)
+    return _distinct(splits)
 
 
-def deal_groups(
+def split_groups(
     groups: Numbers, codes: Numbers, folds: int, repeats: int, seed: int
 ) -> Numbers:
-    """Return each row's fold in each deal, with every group whole."""
+    """Return each row's fold in each repeat, with every group whole."""
     if not groups.any():
         raise ValueError(
             "All the rows are in one group, so none can be held out. groups needs at "
@@ -41,23 +41,25 @@ def deal_groups(
         )
     if _groups_by_class(groups, codes).max() == 1:
         raise ValueError(
-            "Each class lives in one group, so no held-out row's class would ever have "
+            "Each class occurs in only one group, so no held-out example's class would ever have "
             "been seen. groups should say who or what was measured, not its label."
         )
     first = assign_group_folds(groups, codes, folds, seed)
     seeds = _later_seeds(seed, repeats)
-    return _distinct([first, *(deal_again(first, groups, codes, s) for s in seeds)])
+    return _distinct(
+        [first, *(reshuffle_groups(first, groups, codes, s) for s in seeds)]
+    )
 
 
-def deal_notes(
-    deals: Numbers,
+def split_notes(
+    splits: Numbers,
     classes: NDArray[Any],
     codes: Numbers,
     groups: Numbers | None,
     wanted: tuple[int, int],
 ) -> Iterator[str]:
-    """Say where the table did not allow the ``wanted`` numbers of deals and folds."""
-    (repeats, folds), made = wanted, int(deals.max()) + 1
+    """Say where the data did not allow the ``wanted`` numbers of repeats and folds."""
+    (repeats, folds), made = wanted, int(splits.max()) + 1
     if made < folds and groups is None:
         yield f"No class has {folds} distinct rows, so there are {made} folds."
     if made < folds and groups is not None:
@@ -65,22 +67,23 @@ def deal_notes(
             f"There are only {groups.max() + 1} groups, so there are {made} folds and "
             f"not {folds}."
         )
-    if len(deals) < repeats:
+    if len(splits) < repeats:
         yield (
-            f"The {repeats} repeats gave only {count(len(deals), 'distinct deal')} of "
-            "the folds, and no deal is counted twice."
+            f"The {repeats} repeats gave only {count(len(splits), 'distinct split')} "
+            "into folds, and no split is counted twice."
         )
     sizes = zip(classes.tolist(), np.bincount(codes), strict=True)
     if rare := [f"{label!r} ({size})" for label, size in sizes if size < made]:
         yield (
-            f"Some classes have fewer rows than the {made} folds: {listing(rare)}. "
-            "They are missing from some folds, so their grades are rough."
+            f"Some classes have fewer examples than the {made} folds: {listing(rare)}. "
+            "They are missing from some folds, so their scores are rough."
         )
     if groups is not None and any(alone := _groups_by_class(groups, codes) == 1):
         yield (
-            f"Some classes live in one group each: {quotes(classes[alone])}. When that "
-            "group is held out no model has seen the class, so all its rows count as "
-            "wrong. Merge or drop the class, or find more groups with it."
+            f"Some classes occur in one group each: {quotes(classes[alone])}. When "
+            "that group is held out no model has seen the class, so its examples all "
+            "count as wrong, and they inflate every log-loss. Merge or drop the class, "
+            "or find more groups with it."
         )
 
 
@@ -93,9 +96,9 @@ def _later_seeds(seed: int, repeats: int) -> list[int]:
     return seeds
 
 
-def _distinct(deals: list[Numbers]) -> Numbers:
-    """A deal that only renumbers another's folds would narrow the intervals falsely."""
+def _distinct(splits: list[Numbers]) -> Numbers:
+    """A split that only renumbers another's folds would narrow the intervals falsely."""
     first: dict[bytes, Numbers] = {}
-    for deal in deals:
-        first.setdefault(pd.factorize(deal)[0].tobytes(), deal)
+    for split in splits:
+        first.setdefault(pd.factorize(split)[0].tobytes(), split)
     return np.array(list(first.values()))

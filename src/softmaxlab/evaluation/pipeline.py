@@ -1,20 +1,24 @@
-"""A classifier behind the encoder, so that it takes raw tables."""
+"""A classifier behind the encoder, so that it takes raw data."""
 
 from typing import Any
 
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn import config_context, get_config
+from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation.encoding import TableEncoder
 from softmaxlab.fitting import inputs
 from softmaxlab.fitting.settings import read_bases
+from softmaxlab.tuning.adapter import ClassifierAdapter
 from softmaxlab.tuning.automatic import AutoSoftmax
 from softmaxlab.tuning.folds import Numbers
+from softmaxlab.tuning.hyperparameters import hyperparameters, with_hyperparameters
 from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax
 
 
@@ -27,30 +31,51 @@ class TablePipeline(Pipeline):  # type: ignore[misc]
 
 
 def with_encoder(model: Any, seed: int, scoring: str = "accuracy") -> Pipeline:
-    """Return an unfitted copy that takes raw tables, with its open settings filled.
+    """Return an unfitted copy that takes raw data.
 
-    Those are any seed that is None, and the ``scoring`` of a softmax search.
+    It gets the seed and the scoring wherever it has left them as None.
     """
+    if not _is_scikit_learn_estimator(model):
+        if hyperparameters(model).get("random_state", seed) is None:
+            model = with_hyperparameters(model, {"random_state": seed})
+        adapted = clone(ClassifierAdapter(model))
+        return Pipeline([("encode", TableEncoder()), ("model", adapted)])
     pipeline = Pipeline([("encode", TableEncoder()), ("model", clone(model))])
-    settings: dict[str, Any] = {}
+    seeds: dict[str, Any] = {}
     for name, value in pipeline.get_params().items():
         if name.endswith("__random_state") and value is None:
-            settings[name] = seed
+            seeds[name] = seed
         if isinstance(value, SoftmaxSearch) and value.scoring is None:
             value.scoring = scoring
-    return pipeline.set_params(**settings)
+    return pipeline.set_params(**seeds)
+
+
+def on_arrays(pipeline: Pipeline) -> Pipeline | None:
+    """Return a user's own estimator behind the adapter; None for a library's."""
+    model = pipeline[-1]
+    packages = {m.__module__.partition(".")[0] for m in (model.fit, model.predict)}
+    if packages <= {"sklearn", "softmaxlab"}:
+        return None
+    return Pipeline([("encode", TableEncoder()), ("model", ClassifierAdapter(model))])
 
 
 def fit_model(model: Any, X: Any, y: NDArray[Any], groups: Numbers | None) -> Any:
     """Fit a copy of the model, and give the groups to any inner folds that it has."""
-    name = None if groups is None else _groups_argument(model)
-    return clone(model).fit(X, y, **({} if name is None else {name: groups}))
+    model = clone(model)
+    if groups is not None and _requests_groups(model):
+        model.fit(X, y, groups=groups)
+    elif groups is not None and (name := _groups_argument(model)):
+        with config_context(enable_metadata_routing=False):
+            model.fit(X, y, **{name: groups})
+    else:
+        model.fit(X, y)
+    return model
 
 
 def refit(
     pipeline: Pipeline, X: pd.DataFrame, y: NDArray[Any], groups: Numbers | None
 ) -> Pipeline:
-    """Return a copy of the encoder and the model, both fitted to these rows."""
+    """Return a copy of the encoder and the model, both fitted to these examples."""
     encoder = TableEncoder().fit(X)
     model = fit_model(pipeline[-1], encoder.transform(X), y, groups)
     return TablePipeline([("encode", encoder), ("model", model)])
@@ -65,19 +90,57 @@ def innermost(model: Any) -> Any:
     return model
 
 
-def widest_table(model: Any, n_columns: int) -> int:
-    """Return the most columns that a model holds, as far as its settings tell."""
+def weight_table(model: Any) -> pd.DataFrame | None:
+    """Return a fitted model's weights by feature and class, if it has ``coef_``."""
+    model = innermost(model)
+    names = list(getattr(model, "feature_names_in_", []))
+    if hasattr(model, "weight_table"):
+        return pd.DataFrame(model.weight_table())
+    if getattr(model, "coef_", None) is None:
+        return None
+    table = pd.DataFrame(model.coef_)
+    classes = list(getattr(model, "classes_", range(len(table))))
+    if len(table) in (1, len(classes)):  # K × M is the convention, but W′ is M × K
+        table = table.T
+    if len(names) != len(table):
+        names = [f"x{m + 1}" for m in range(len(table))]
+    # For two classes scikit-learn keeps only the second one's weights.
+    if table.shape[1] <= len(classes):
+        table.columns = classes[-table.shape[1] :]
+    return table.set_axis(names)
+
+
+def most_features(model: Any, n_features: int) -> int:
+    """Return the most columns that a model holds, as far as its parameters tell."""
     if isinstance(model, Pipeline):
-        return widest_table(model[-1], n_columns)
+        return most_features(model[-1], n_features)
     if isinstance(model, AutoSoftmax):
-        return max(n_columns, model.max_centres)
+        return max(n_features, model.max_centres)
     if isinstance(model, TunedSoftmax) and model.candidates:
-        return max(widest_table(each, n_columns) for each in model.candidates)
-    sizes = [n_columns]
+        return max(most_features(each, n_features) for each in model.candidates)
+    sizes = [n_features]
     if isinstance(model, SoftmaxClassifier):
         for basis in read_bases(model.basis):
             sizes.append(basis.size(sizes[-1]))
     return max(sizes)
+
+
+def _is_scikit_learn_estimator(model: Any) -> bool:
+    """Whether it is a BaseEstimator that keeps the conventions on which clone relies."""
+    if not isinstance(model, BaseEstimator):
+        return False
+    try:
+        clone(model)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+    return True
+
+
+def _requests_groups(model: Any) -> bool:
+    """Whether metadata routing is on, and some part of the model asks for groups."""
+    if not get_config()["enable_metadata_routing"]:
+        return False
+    return bool(get_routing_for_object(model).consumes("fit", ["groups"]))
 
 
 def _groups_argument(model: Any) -> str | None:
@@ -85,5 +148,5 @@ def _groups_argument(model: Any) -> str | None:
         step, last = model.steps[-1]
         inner = _groups_argument(last)
         return None if inner is None else f"{step}__{inner}"
-    is_search = isinstance(model, GridSearchCV | RandomizedSearchCV)
-    return "groups" if is_search or has_fit_parameter(model, "groups") else None
+    takes_groups = isinstance(model, BaseSearchCV) or has_fit_parameter(model, "groups")
+    return "groups" if takes_groups else None

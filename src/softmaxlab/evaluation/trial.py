@@ -1,4 +1,4 @@
-"""Fit models on one training fold, and grade them on the rows held out."""
+"""Fit models on one training fold, and score them on the examples held out."""
 
 import time
 import warnings
@@ -17,19 +17,24 @@ from softmaxlab._support.progress import one_bar, progress
 from softmaxlab._support.threads import one_thread
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation.encoding import TableEncoder, UnseenCategoryWarning
-from softmaxlab.evaluation.metrics import grades
+from softmaxlab.evaluation.metrics import score_predictions
 from softmaxlab.evaluation.pipeline import fit_model, innermost
+from softmaxlab.tuning.adapter import (
+    ClassifierAdapter,
+    predicted_labels,
+    predicted_probabilities,
+)
 from softmaxlab.tuning.automatic import AutoSoftmax
 from softmaxlab.tuning.folds import Numbers
 from softmaxlab.tuning.search import TunedSoftmax
 
 # Checking a frame's names and types takes as long as one of their small fits.
-_NEED_NO_NAMES = (SoftmaxClassifier, TunedSoftmax, AutoSoftmax)
+_NEED_NO_NAMES = (SoftmaxClassifier, TunedSoftmax, AutoSoftmax, ClassifierAdapter)
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """What came of one model on one fold: grades and predictions, or an error."""
+    """What came of one model on one fold: scores and predictions, or an error."""
 
     scores: dict[str, float] = field(default_factory=dict)
     predictions: "pd.Series[Any] | None" = None
@@ -40,7 +45,7 @@ class Trial:
 
 
 class Split:
-    """A table, encoded as its training rows teach, and the rows that are held out."""
+    """A dataset, encoded as learnt from its training set, and what is held out."""
 
     def __init__(
         self, X: pd.DataFrame, y: NDArray[Any], held: Mask, groups: Numbers | None
@@ -60,7 +65,7 @@ class Split:
         return pd.DataFrame(values, columns=self.names, copy=False)
 
     def fit(self, model: Any) -> Any:
-        """Return a copy of the model, fitted to the training rows."""
+        """Return a copy of the model, fitted to the training set."""
         training = ~self.held
         if len(np.unique(self.codes[training])) == 1:  # the other class is held out
             model = DummyClassifier()
@@ -71,7 +76,7 @@ class Split:
         """Return a column for every class, with 0 for one that the model never saw."""
         if not hasattr(model, "predict_proba"):
             return None
-        known = np.asarray(model.predict_proba(X))
+        known = predicted_probabilities(model, X, len(model.classes_))
         every = np.zeros((len(X), len(self.classes)), np.result_type(known, np.float32))
         every[:, pd.Index(self.classes).get_indexer(model.classes_)] = known
         return every
@@ -91,48 +96,48 @@ def run_trials(
     y: NDArray[Any],
     held: Mask,
     groups: Numbers | None,
+    scoring: str = "accuracy",
 ) -> list[Trial]:
-    """Encode the table once, and try each model on it."""
+    """Encode the dataset once, and try each model on it."""
     split = Split(X, y, held, groups)
     with one_bar(None):
-        return [_run_trial(model, split) for model in progress(models)]
+        return [_run_trial(model, split, scoring) for model in progress(models)]
 
 
-def _run_trial(model: Any, split: Split) -> Trial:
+def _run_trial(model: Any, split: Split, scoring: str) -> Trial:
     """Never raises: one model's failure must not cost the others their results."""
     start = time.process_time()
     with quiet_fit() as caught:
         try:
-            trial = _grade(split.fit(model), split)
+            trial = _evaluate(model, split, scoring)
         except Exception as error:
             return Trial(error=f"{type(error).__name__}: {error}")
     messages = tuple(dict.fromkeys(str(each.message) for each in caught))
     return replace(trial, warnings=messages, seconds=time.process_time() - start)
 
 
-def _grade(model: Any, split: Split) -> Trial:
-    held, y = split.held, split.y
-    X, X_training = (split.given_to(model, split.X[each]) for each in (held, ~held))
-    rows, predicted = np.flatnonzero(held), np.ravel(model.predict(X))
-    if not pd.Index(predicted).isin(split.classes).all():
-        raise ValueError("It predicts values that are not classes. Use a classifier.")
-    probabilities = split.probabilities(model, X)
-    if probabilities is not None and not np.isfinite(probabilities).all():
-        raise ValueError("Its probabilities hold NaN or infinity.")
-    scores = {
-        **grades(split.codes[held], predicted == y[held], probabilities),
-        "training_accuracy": np.mean(np.ravel(model.predict(X_training)) == y[~held]),
-        "weights": _count_weights(innermost(model)),
-    }
-    if probabilities is None:
-        return Trial(scores, pd.Series(predicted, rows))
-    table = pd.DataFrame(probabilities, rows, split.classes)
-    return Trial(scores, pd.Series(predicted, rows), table)
+def _evaluate(model: Any, split: Split, scoring: str) -> Trial:
+    fitted = split.fit(model)
+
+    def score(rows: Mask, with_probabilities: bool) -> tuple[Any, Any, Any]:
+        X = split.given_to(fitted, split.X[rows])
+        predicted = predicted_labels(fitted, X, split.classes)
+        S = split.probabilities(fitted, X) if with_probabilities else None
+        right = predicted == split.y[rows]
+        return score_predictions(split.codes[rows], right, S), predicted, S
+
+    scores, predicted, S = score(split.held, hasattr(model, "predict_proba"))
+    training = score(~split.held, scoring == "log_loss")[0]
+    scores |= {f"training_{name}": training[name] for name in ("accuracy", scoring)}
+    scores["weights"] = _count_weights(innermost(fitted))
+    rows = np.flatnonzero(split.held)
+    probabilities = None if S is None else pd.DataFrame(S, rows, split.classes)
+    return Trial(scores, pd.Series(predicted, rows), probabilities)
 
 
 def _count_weights(model: Any) -> float:
     """Count the weights that are not 0, and the biases; NaN if the model has none."""
-    if not hasattr(model, "coef_"):
+    if getattr(model, "coef_", None) is None:
         return np.nan
     biases = np.size(getattr(model, "intercept_", []))
     return int(np.count_nonzero(model.coef_) + biases)

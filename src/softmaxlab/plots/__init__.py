@@ -8,6 +8,7 @@ from softmaxlab.plots.comparisons import (
     importances_figure,
     weights_figure,
 )
+from softmaxlab.plots.curves import loss_figure, sweep_figure
 from softmaxlab.plots.regions import regions_figure
 
 __all__ = [
@@ -17,7 +18,9 @@ __all__ = [
     "importances_figure",
     "intervals_figure",
     "lines_figure",
+    "loss_figure",
     "regions_figure",
+    "sweep_figure",
     "weights_figure",
 ]
 

@@ -187,7 +187,7 @@ def intervals_figure(panels: Mapping[str, pd.DataFrame], x: str) -> Figure:
 
 
 def _columns(count: int) -> int:
-    """Two panels in a row can be read on a phone; three leave no gap."""
+    """Two panels in a row can be read on a phone; three leave no empty panel."""
     return count if count <= 3 else 2
 
 

@@ -1,4 +1,4 @@
-"""Figures of a comparison: grades, importances, confusions and weights."""
+"""Figures of a comparison: scores, importances, confusion matrices and weights."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from softmaxlab.evaluation import Comparison
-from softmaxlab.evaluation.metrics import MEASURES, Measure
+from softmaxlab.evaluation.metrics import METRICS, Metric
+from softmaxlab.evaluation.pipeline import weight_table
 from softmaxlab.plots.style import DIVERGING, GREY, model_colour, new_figure, plain
 
 _MOST_IMPORTANCES = 20
@@ -20,7 +21,7 @@ _MOST_WRITTEN_CLASSES = 14
 def comparison_figure(comparison: Comparison) -> Figure:
     """Draw each model's score by fold, and its paired difference from the best."""
     scores, scoring = comparison.scores, comparison.scoring
-    table, measure = comparison.table.dropna(subset=scoring), MEASURES[scoring]
+    table, metric = comparison.table.dropna(subset=scoring), METRICS[scoring]
     colours = [model_colour(str(name)) for name in table.index]
     figure, (above, below) = new_figure(2, 1, size=(5.2, 1.7 + 0.62 * len(table)))
     for row, (name, colour) in enumerate(zip(table.index, colours, strict=True)):
@@ -29,13 +30,15 @@ def comparison_figure(comparison: Comparison) -> Figure:
         above.plot(folds, heights, ".", color=colour, alpha=0.5)
         above.plot(folds.mean(), row, "|", color=colour, ms=16, markeredgewidth=3)
     _name_rows(above, table)
-    above.set_xlabel(f"{measure.words} of each fold, and the mean")
-    if measure.higher_is_better:
+    above.set_xlabel(f"{metric.words} of each fold, and the mean")
+    if metric.higher_is_better:
         above.xaxis.set_major_formatter(PercentFormatter(1))
     above.locator_params(axis="x", nbins=5)
-    factor, unit = _unit(measure)
+    factor, unit = _unit(metric)
     draw_intervals(below, table, colours, factor)
-    below.set_xlabel(f"less the best{unit} (joint 95% intervals)")
+    below.set_xlabel(
+        f"difference from the best{unit}\n(joint 95% confidence intervals)"
+    )
     return figure
 
 
@@ -52,15 +55,17 @@ def importances_figure(importances: pd.DataFrame) -> Figure:
     >>> found = {"importance": [0.2, 0], "low": [0.1, -0.01], "high": [0.3, 0.01]}
     >>> figure = importances_figure(pd.DataFrame(found, index=["mass", "colour"]))
     """
-    measure = MEASURES[importances.attrs.get("scoring", "accuracy")]
+    metric = METRICS[importances.attrs.get("scoring", "accuracy")]
     shown = importances.nlargest(_MOST_IMPORTANCES, "importance")
     shown = shown.rename(columns={"importance": "difference"})
     figure, axes = new_figure(size=(5.2, 1.2 + 0.26 * len(shown)))
-    factor, unit = _unit(measure)
+    factor, unit = _unit(metric)
     colours = [model_colour("linear") if low > 0 else GREY for low in shown["low"]]
     draw_intervals(axes, shown, colours, factor)
-    change = "lost" if measure.higher_is_better else "added"
-    axes.set_xlabel(f"{measure.words} {change} by shuffling{unit}\n(95% interval)")
+    change = "lost" if metric.higher_is_better else "added"
+    axes.set_xlabel(
+        f"{metric.words} {change} by shuffling{unit}\n(95% confidence interval)"
+    )
     if len(shown) < len(importances):
         axes.set_ylabel(f"the {len(shown)} largest of {len(importances):,}")
     return figure
@@ -82,12 +87,12 @@ def _name_rows(axes: Axes, table: pd.DataFrame) -> None:
     axes.set_ylim(len(table) - 0.5, -0.5)
 
 
-def _unit(measure: Measure) -> tuple[float, str]:
-    return (100, ", in points") if measure.higher_is_better else (1, "")
+def _unit(metric: Metric) -> tuple[float, str]:
+    return (100, ", in points") if metric.higher_is_better else (1, "")
 
 
 def confusion_figure(counts: pd.DataFrame) -> Figure:
-    """A confusion matrix, shaded by each true class's share."""
+    """A confusion matrix, shaded by the fraction of each true class."""
     side = min(7.0, 2.8 + 0.35 * len(counts))
     figure, axes = new_figure(size=(side + 0.5, side))
     draw_confusion(axes, counts)
@@ -97,22 +102,36 @@ def confusion_figure(counts: pd.DataFrame) -> Figure:
 def draw_confusion(axes: Axes, counts: pd.DataFrame) -> None:
     """Draw counts with true classes down the side and predicted ones across."""
     values = counts.to_numpy()
-    shares = values / np.maximum(values.sum(axis=1, keepdims=True), 1)
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    fractions = values / np.maximum(values.sum(axis=1, keepdims=True), 1)
+    axes.imshow(fractions, cmap="Blues", vmin=0, vmax=1)
     if len(counts) <= _MOST_WRITTEN_CLASSES:
         for row, column in np.argwhere(values):
-            ink = "white" if shares[row, column] > 0.55 else "black"
+            ink = "white" if fractions[row, column] > 0.55 else "black"
             text = f"{values[row, column]:.0f}"
             axes.text(column, row, text, ha="center", va="center", color=ink, size=8)
     _name_ticks(axes, counts)
     axes.set(xlabel="predicted label", ylabel="true label")
 
 
-def weights_figure(*tables: pd.DataFrame, titles: tuple[str, ...] = ()) -> Figure:
+def weights_figure(*tables: Any, titles: tuple[str, ...] = ()) -> Figure:
     """Heat maps of weights by feature and class, on one scale; a dot marks an exact 0.
 
-    Of a long table, only the 30 features with the largest weights are drawn.
+    Of many features, only the 30 with the largest weights are drawn.
+
+    Parameters
+    ----------
+    *tables : fitted classifiers or DataFrames
+        One for each panel, all with the same features. A classifier needs ``coef_``,
+        with a row for each class. A DataFrame has a row for each feature.
+    titles : tuple of str
+        The panels' titles.
     """
+    tables = tuple(map(_weights_of, tables))
+    if len({len(table) for table in tables}) != 1:
+        raise ValueError(
+            "The panels share their rows, so give one or more models with the same "
+            "features. Draw the others in a figure of their own."
+        )
     sizes = np.abs(tables[0].to_numpy()).max(axis=1)
     rows = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_WEIGHT_ROWS])
     limit = max(np.abs(table.to_numpy()).max() for table in tables) or 1.0
@@ -134,6 +153,16 @@ def weights_figure(*tables: pd.DataFrame, titles: tuple[str, ...] = ()) -> Figur
     panels[0, 0].set_ylabel(f"feature{cut}")
     figure.colorbar(image, ax=panels, label="weight, after scaling")
     return figure
+
+
+def _weights_of(model: Any) -> pd.DataFrame:
+    table = model if isinstance(model, pd.DataFrame) else weight_table(model)
+    if table is None:
+        raise ValueError(
+            f"This {type(model).__name__} has no weights to draw. Fit it first, and "
+            "have its fit store them as coef_, with a row for each class."
+        )
+    return table
 
 
 def _name_ticks(axes: Axes, table: pd.DataFrame) -> None:

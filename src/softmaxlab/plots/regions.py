@@ -1,4 +1,4 @@
-"""Points of two features, and the regions that a classifier gives each class."""
+"""Points of two features, and a classifier's decision regions."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,6 +14,7 @@ from softmaxlab._support.arrays import Array
 from softmaxlab.data import Dataset
 from softmaxlab.plots.panels import label_edges, panel_grid, shared_legend, wrapped
 from softmaxlab.plots.style import INK, class_colour, class_marker, plain
+from softmaxlab.tuning.adapter import predicted_labels, require_classifier
 
 _GRID = 140
 _NAME_LETTERS = 28
@@ -28,7 +29,7 @@ def draw_points(axes: Axes, points: ArrayLike, labels: Any, size: float = 12) ->
             "color": class_colour(code),
             "marker": class_marker(code),
         }
-        # Not "class 1": the text counts classes from 1, and a table may start at 0.
+        # Not "class 1": the text counts classes from 1, and labels may start at 0.
         label = wrapped(f"label {name}" if str(name).isdigit() else name, _NAME_LETTERS)
         axes.scatter(
             first,
@@ -75,13 +76,13 @@ def draw_regions(
 def regions_figure(
     panels: Mapping[str, tuple[Any, Dataset]], columns: int = 3
 ) -> Figure:
-    """Draw the regions that each model gives the classes, under its table's points.
+    """Draw each model's decision regions, under the points of its dataset.
 
     Parameters
     ----------
     panels : dict of (model, Dataset), by title
-        A fitted model, or a function from N × 2 points to N × K probabilities; and a
-        table of two numeric columns.
+        Any fitted classifier, or a function from N × 2 points to N × K probabilities;
+        and a dataset with two numeric features.
     columns : int
         The most panels in a row.
 
@@ -116,14 +117,25 @@ def _plane(data: Dataset) -> Array:
     if data.X.shape[1] != 2:
         raise ValueError(
             f"Regions are drawn in a plane, but {data.name!r} has {data.X.shape[1]} "
-            "columns. Fit the model to two of them, and pass a table of those two."
+            "columns. Fit the model to two of them, and pass a dataset of those two."
         )
     return data.X.to_numpy(float)
 
 
 def probabilities_of(model: Any, data: Dataset) -> Callable[[Array], Array]:
-    if callable(model):
+    """Return a function from points to probabilities: 0 or 1, if the model has none."""
+    if callable(model) and not hasattr(model, "predict"):
         return lambda points: np.asarray(model(points))
-    return lambda points: np.asarray(
-        model.predict_proba(pd.DataFrame(points, columns=data.X.columns))
-    )
+    require_classifier("The model", model, ("predict",))
+    classes = np.unique(data.y) if data.y is not None else model.classes_
+
+    def probabilities(points: Array) -> Array:
+        named = hasattr(model, "feature_names_in_")
+        X = pd.DataFrame(points, columns=data.X.columns) if named else points
+        if hasattr(model, "predict_proba"):
+            return np.asarray(model.predict_proba(X))
+        return np.asarray(
+            predicted_labels(model, X, classes)[:, None] == classes, float
+        )
+
+    return probabilities

@@ -1,4 +1,4 @@
-"""Stratified folds that keep repeated rows, or a user's groups, together."""
+"""Stratified folds that keep duplicate rows, or a user's groups, together."""
 
 import warnings
 from typing import Any, TypeAlias
@@ -14,11 +14,12 @@ from softmaxlab.fitting import inputs
 Numbers: TypeAlias = NDArray[np.intp]
 
 _BUNDLES_IN_A_FOLD = 10  # of one class; more would hardly improve the balance
-_ALIKE = 0.2  # groups are of like size within this share of their class in a fold
+# Two groups are of similar size within this fraction of their class's size in a fold.
+_SIMILAR = 0.2
 
 
 def repeat_groups(X: Any) -> Numbers:
-    """Number the rows so that two share a number if their features are the same.
+    """Number the rows so that duplicates share a number.
 
     Examples
     --------
@@ -43,11 +44,11 @@ def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
         )
     inputs.check_alignment(X, groups, "groups")
     values = pd.Series(groups).astype(object)
-    gaps = (values.isna() | (values.astype(str).str.strip() == "")).to_numpy()
-    if gaps.any():
+    missing = (values.isna() | (values.astype(str).str.strip() == "")).to_numpy()
+    if missing.any():
         raise ValueError(
-            f"groups has a gap in {count(gaps.sum(), 'row')}, first at row "
-            f"{gaps.argmax()} (from 0). Drop those rows, or give each a group of its "
+            f"groups has a missing value in {count(missing.sum(), 'row')}, first at row "
+            f"{missing.argmax()} (from 0). Drop those rows, or give each a group of its "
             "own."
         )
     return pd.factorize(values)[0]
@@ -56,7 +57,7 @@ def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
 def assign_folds(groups: Numbers, codes: Numbers, folds: int, seed: int) -> Numbers:
     """Return each row's fold. There are fewer folds if no class could fill them all.
 
-    The first row of each group is dealt out by class, and its repeats follow it.
+    The first row of each group is assigned by StratifiedKFold, and the others follow it.
     """
     first_rows = np.unique(groups, return_index=True)[1]
     folds = min(folds, np.bincount(codes[first_rows]).max())
@@ -88,26 +89,28 @@ def assign_group_folds(
     return pd.factorize(fold_of, sort=True)[0]  # it may leave a fold empty
 
 
-def deal_again(fold_of: Numbers, groups: Numbers, codes: Numbers, seed: int) -> Numbers:
-    """Let groups of like size and class change folds at random.
+def reshuffle_groups(
+    fold_of: Numbers, groups: Numbers, codes: Numbers, seed: int
+) -> Numbers:
+    """Let groups of similar size and class change folds at random.
 
-    The splitter's own shuffle only breaks ties, so it would repeat its deal.
+    The splitter's own shuffle only breaks ties, so it would repeat its split.
     """
     rng = np.random.default_rng(seed)
     first_rows, sizes = np.unique(groups, return_index=True, return_counts=True)[1:]
     main_classes = _main_classes(groups, codes)
     quotas = np.bincount(codes)[main_classes] / (fold_of.max() + 1)
-    kinds = [main_classes, sizes // (_ALIKE * quotas)]
+    kinds = [main_classes, sizes // (_SIMILAR * quotas)]
     alike = pd.Series(fold_of[first_rows]).groupby(kinds)
-    dealt: Numbers = alike.transform(rng.permutation).to_numpy()[groups]
-    return dealt
+    shuffled: Numbers = alike.transform(rng.permutation).to_numpy()[groups]
+    return shuffled
 
 
 def _main_classes(groups: Numbers, codes: Numbers) -> Numbers:
     counts = np.zeros((groups.max() + 1, codes.max() + 1), dtype=np.intp)
     np.add.at(counts, (groups, codes), 1)
-    commonest: Numbers = counts.argmax(axis=1)
-    return commonest
+    most_frequent: Numbers = counts.argmax(axis=1)
+    return most_frequent
 
 
 def _held_out_in(splitter: Any, codes: Numbers, groups: Any = None) -> Numbers:

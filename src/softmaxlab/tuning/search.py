@@ -1,7 +1,7 @@
-"""Choose a classifier and its λ from the training rows alone."""
+"""Choose a classifier and its λ from the training set alone."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils import get_tags
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from softmaxlab._support.arrays import Array, Mask
-from softmaxlab._support.progress import one_bar, progress
+from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import read_list, require_choice, require_count
 from softmaxlab._support.wording import warn
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.fitting import inputs
-from softmaxlab.fitting.problem import Problem
-from softmaxlab.softmax import log_softmax
+from softmaxlab.tuning.adapter import require_classifier
 from softmaxlab.tuning.folds import (
     Numbers,
     assign_folds,
@@ -26,11 +26,17 @@ from softmaxlab.tuning.folds import (
     read_groups,
     repeat_groups,
 )
+from softmaxlab.tuning.hyperparameters import hyperparameters, with_hyperparameters
+from softmaxlab.tuning.paths import InnerFolds, fit_at, validation_losses
 
 SCORINGS = ("accuracy", "balanced_accuracy", "log_loss")
 STRENGTHS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7)
-_RISE = 1.01  # under a strong penalty the loss is flat, so a smaller rise means nothing
-_SEARCH_PART = 0.9  # of the progress bar; the last fit has the rest
+
+
+def _winner_has(method: str) -> Callable[[Any], bool]:
+    return lambda self: hasattr(
+        vars(self).get("best_estimator_", SoftmaxClassifier), method
+    )
 
 
 class SoftmaxSearch(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -62,10 +68,12 @@ class SoftmaxSearch(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Return the winner's probabilities."""
         return self._winner().predict_proba(X)
 
+    @available_if(_winner_has("predict_log_proba"))  # type: ignore[untyped-decorator]
     def predict_log_proba(self, X: Any) -> Array:
         """Return the logarithms of the winner's probabilities."""
         return self._winner().predict_log_proba(X)
 
+    @available_if(_winner_has("decision_function"))  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Array:
         """Return the winner's scores."""
         return self._winner().decision_function(X)
@@ -87,13 +95,17 @@ class SoftmaxSearch(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 class TunedSoftmax(SoftmaxSearch):
     """The candidate and λ with the lowest log-loss on inner folds, then refitted.
 
-    Each candidate follows a path from the strongest λ down, and stops once its log-loss
-    rises. The inner folds are stratified, and keep repeated rows or groups together.
+    This is a grid search by cross-validation. Each candidate follows its regularisation
+    path from the strongest λ down, and stops once its log-loss rises. The inner folds
+    are stratified, and keep duplicate rows or groups together.
 
     Parameters
     ----------
-    candidates : list of SoftmaxClassifier, optional
-        The bases, scalings and kinds of penalty to try. By default, linear with L2.
+    candidates : list of classifiers, optional
+        The bases, scalings and kinds of penalty to try. By default, linear with L2. A
+        classifier of your own needs ``fit``, ``predict``, ``predict_proba`` and a
+        hyperparameter ``strength``. ``set_params`` reaches into the list, as in
+        ``candidates__0__scaling``.
     strengths : sequence of float
         The values of λ. By default the powers of 10 from 0.1 to 1e-7.
     folds : int
@@ -110,7 +122,7 @@ class TunedSoftmax(SoftmaxSearch):
     Attributes
     ----------
     best_estimator_ : SoftmaxClassifier
-        The winner, fitted on all the rows given.
+        The winner, fitted on all the examples given.
     validation_losses_ : pandas.DataFrame
         The mean held-out log-loss, with a row for each candidate and a column for each
         λ. NaN marks a λ that the candidate's path did not reach.
@@ -130,7 +142,7 @@ class TunedSoftmax(SoftmaxSearch):
 
     def __init__(
         self,
-        candidates: Sequence[SoftmaxClassifier] | None = None,
+        candidates: Sequence[Any] | None = None,
         strengths: Sequence[float] = STRENGTHS,
         folds: int = 3,
         random_state: int = 0,
@@ -161,12 +173,12 @@ class TunedSoftmax(SoftmaxSearch):
             Rows with the same value stay in one inner fold.
         """
         candidates, strengths = self._grid()
-        rows = self._read(X, y, sample_weight, groups)
+        inner = self._inner_folds(X, y, sample_weight, groups)
         with one_bar("Tuning"):
-            losses = _validation_losses(candidates, rows, strengths)
-            best, strength = _lowest(losses)
-            winner = candidates[best].path(X, y, [strengths[strength]], sample_weight)
-        (self.best_estimator_,) = winner
+            losses = validation_losses(candidates, inner, strengths)
+            best, place = _lowest(losses)
+            winner = fit_at(candidates[best], strengths[place], X, y, sample_weight)
+        self.best_estimator_ = winner
         self.validation_losses_ = pd.DataFrame(
             losses,
             pd.RangeIndex(len(candidates), name="candidate"),
@@ -174,43 +186,81 @@ class TunedSoftmax(SoftmaxSearch):
         )
         return self
 
-    def _grid(self) -> tuple[Sequence[SoftmaxClassifier], list[float]]:
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the hyperparameters; if ``deep``, also those of each candidate."""
+        params: dict[str, Any] = super().get_params(deep)
+        if deep and isinstance(self.candidates, list | tuple):
+            for place, candidate in enumerate(self.candidates):
+                params[f"candidates__{place}"] = candidate
+                if hasattr(candidate, "get_params") and not isinstance(candidate, type):
+                    within = hyperparameters(candidate).items()
+                    params |= {f"candidates__{place}__{k}": v for k, v in within}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change hyperparameters. A candidate is replaced by a changed copy."""
+        nested = {k: v for k, v in params.items() if k.startswith("candidates__")}
+        super().set_params(**{k: v for k, v in params.items() if k not in nested})
+        if not nested:
+            return self
+        candidates = {str(k): each for k, each in enumerate(self._candidates())}
+        for key in sorted(nested, key=lambda key: key.count("__")):
+            place, _, name = key.removeprefix("candidates__").partition("__")
+            if place not in candidates:
+                raise ValueError(
+                    f"Invalid parameter {key}: the candidates are numbered from 0 to "
+                    f"{len(candidates) - 1}, as in candidates__0__scaling."
+                )
+            value = nested[key]
+            if name:
+                value = with_hyperparameters(candidates[place], {name: value})
+            candidates[place] = value
+        self.candidates = list(candidates.values())
+        return self
+
+    def _candidates(self) -> list[Any]:
+        if self.candidates is None:
+            return [SoftmaxClassifier(class_weight=class_weight(self.scoring))]
+        return read_list("candidates", self.candidates)
+
+    def _grid(self) -> tuple[list[Any], list[float]]:
         require_count("folds", self.folds, 2)
         require_choice("scoring", self.scoring, (*SCORINGS, None))
-        candidates = self.candidates
-        if candidates is None:
-            candidates = [SoftmaxClassifier(class_weight=class_weight(self.scoring))]
-        candidates = read_list("candidates", candidates)
+        candidates = self._candidates()
         strengths = sorted(set(read_list("strengths", self.strengths)), reverse=True)
-        suitable = [isinstance(each, SoftmaxClassifier) for each in candidates]
-        if not (strengths and suitable and all(suitable)):
+        if not (strengths and candidates):
             raise ValueError(
-                "Give at least one strength, and a list of SoftmaxClassifier, such as "
+                "Give at least one strength, and a list of classifiers, such as "
                 "[SoftmaxClassifier(Powers(2))]."
             )
+        for place, each in enumerate(candidates):
+            methods = ("fit", "predict", "predict_proba")
+            require_classifier(f"Candidate {place}", each, methods)
         return candidates, strengths
 
-    def _read(
+    def _inner_folds(
         self, X: Any, y: Any, sample_weight: ArrayLike | None, groups: Any
-    ) -> "_Rows":
+    ) -> InnerFolds:
         values = inputs.read_features(SoftmaxClassifier(), X, reset=True)
         labels = inputs.read_labels(y, len(values))
         counts = inputs.read_sample_weight(sample_weight, len(values))
         if groups is not None:
             groups = read_groups(groups, X, len(values))
         codes = inputs.number_labels(labels)[1]
-        importance = inputs.weigh_classes(class_weight(self.scoring), codes, counts)
-        splits = [
-            (train, held)
-            for train, held in self._splits(values, codes, groups, counts > 0)
-            if len(held) and len(np.unique(codes[train])) > 1
-        ]
-        if not splits and (groups is not None or self.cv is not None):
-            warn(
-                "There are too few groups or rows to hold some out and still train on "
-                "two classes, so the first candidate and the strongest λ were taken.",
-            )
-        return _Rows(values, labels, counts, importance, splits)
+        splits, scored = [], np.zeros(len(values), dtype=bool)
+        for train, held in self._splits(values, codes, groups, counts > 0):
+            # A class that a fit never saw says nothing about λ.
+            seen = np.unique(codes[train])
+            held = held[np.isin(codes[held], seen)]
+            if len(held) and len(seen) > 1:
+                splits.append((train, held))
+                scored[held] = True
+        if groups is not None or self.cv is not None:
+            _warn_of_too_few(len(np.unique(codes[scored])))
+        weights = inputs.weigh_classes(
+            class_weight(self.scoring), codes, counts * scored
+        )
+        return InnerFolds(values, labels, counts, weights, splits)
 
     def _splits(
         self, values: Array, codes: Numbers, groups: Numbers | None, counted: Mask
@@ -223,70 +273,29 @@ class TunedSoftmax(SoftmaxSearch):
             )
             return [(rows[np.isin(rows, a)], rows[np.isin(rows, b)]) for a, b in given]
         if groups is None:
-            twins = repeat_groups(values)[rows]
-            fold_of = assign_folds(
-                pd.factorize(twins)[0], codes[rows], self.folds, seed
-            )
+            distinct = pd.factorize(repeat_groups(values)[rows])[0]
+            fold_of = assign_folds(distinct, codes[rows], self.folds, seed)
         else:
             fold_of = assign_group_folds(groups[rows], codes[rows], self.folds, seed)
         return [(rows[fold_of != f], rows[fold_of == f]) for f in np.unique(fold_of)]
 
 
 def class_weight(scoring: str | None) -> str | None:
-    """Return the weighting of the classes under which the loss serves that measure."""
+    """Return the weighting of the classes under which the loss serves that metric."""
     return "balanced" if scoring == "balanced_accuracy" else None
 
 
-class _Rows(NamedTuple):
-    X: Array
-    labels: NDArray[Any]
-    counts: Array  # each row's weight in a fit
-    importance: Array  # and in the held-out loss
-    splits: list[tuple[Numbers, Numbers]]  # the training and the held-out rows
-
-
-def _validation_losses(
-    candidates: Sequence[SoftmaxClassifier], rows: _Rows, strengths: list[float]
-) -> Array:
-    losses = np.full((len(candidates), len(strengths)), np.nan)
-    with one_bar(None, _SEARCH_PART):
-        for candidate, found in zip(progress(candidates), losses, strict=True):
-            steps = _validation_path(candidate, rows, strengths)
-            path = list(progress(steps, total=len(strengths)))
-            found[: len(path)] = path
-    return losses
-
-
-def _validation_path(
-    candidate: SoftmaxClassifier, rows: _Rows, strengths: list[float]
-) -> Iterator[float]:
-    """Yield the mean held-out loss at each λ, up to the first at which it has risen."""
-    paths = [_held_out_losses(candidate, rows, *s, strengths) for s in rows.splits]
-    total = sum(rows.importance[held].sum() for _, held in rows.splits)
-    least = np.inf
-    for losses in zip(*paths, strict=True):
-        yield (loss := sum(losses) / total)
-        if loss > _RISE * least:
-            return
-        least = min(least, loss)
-
-
-def _held_out_losses(
-    candidate: SoftmaxClassifier,
-    rows: _Rows,
-    train: Numbers,
-    held: Numbers,
-    strengths: list[float],
-) -> Iterator[float]:
-    problem = Problem.of(
-        candidate, rows.X[train], rows.labels[train], rows.counts[train]
-    )
-    design, importance = problem.features.design(rows.X[held]), rows.importance[held]
-    # A class that this fit never saw says nothing about λ, and adds nothing.
-    Y = rows.labels[held, None] == problem.classes
-    for solution in problem.fit_path(strengths):
-        log_S = log_softmax(design @ solution.W)
-        yield float(-importance @ (Y * log_S).sum(axis=1))
+def _warn_of_too_few(n_classes_scored: int) -> None:
+    if n_classes_scored == 0:
+        warn(
+            "There are too few groups or rows to hold some out and still train on two "
+            "classes, so the first candidate and the strongest λ were taken."
+        )
+    if n_classes_scored == 1:
+        warn(
+            "The inner folds could validate only one class, so the choice of λ ignores "
+            "the others. Each class needs at least two groups in the training set."
+        )
 
 
 def _lowest(losses: Array) -> tuple[int, int]:

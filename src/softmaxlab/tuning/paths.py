@@ -1,0 +1,100 @@
+"""The validation loss of each candidate along its regularisation path."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.validation import has_fit_parameter
+
+from softmaxlab._support.arrays import Array
+from softmaxlab._support.progress import one_bar, progress
+from softmaxlab.classifier import SoftmaxClassifier
+from softmaxlab.fitting.problem import Problem
+from softmaxlab.softmax import log_softmax
+from softmaxlab.tuning.adapter import ClassifierAdapter
+from softmaxlab.tuning.folds import Numbers
+from softmaxlab.tuning.hyperparameters import with_hyperparameters
+
+_RISE = 1.01  # under a strong penalty the loss is flat, so a smaller rise means nothing
+_SEARCH_PART = 0.9  # of the progress bar; the last fit has the rest
+
+
+class InnerFolds(NamedTuple):
+    """The data of a search, and its splits."""
+
+    X: Array
+    labels: NDArray[Any]
+    fit_weights: Array
+    validation_weights: Array
+    splits: list[tuple[Numbers, Numbers]]  # the training and the validation rows
+
+
+def fit_at(
+    candidate: Any, strength: float, X: Any, y: Any, sample_weight: ArrayLike | None
+) -> Any:
+    """Return a copy of the candidate, fitted with this λ."""
+    if isinstance(candidate, SoftmaxClassifier):
+        return candidate.path(X, y, [strength], sample_weight)[0]
+    if sample_weight is not None and np.all(np.equal(sample_weight, 1)):
+        sample_weight = None
+    if sample_weight is not None and not has_fit_parameter(candidate, "sample_weight"):
+        raise ValueError(
+            f"The fit of {type(candidate).__name__} takes no sample_weight. Add that "
+            "argument, or search without weights."
+        )
+    model = with_hyperparameters(candidate, {"strength": strength})
+    return ClassifierAdapter(model).fit(X, y, sample_weight)
+
+
+def validation_losses(
+    candidates: Sequence[Any], inner: InnerFolds, strengths: list[float]
+) -> Array:
+    """Return the mean log-loss by candidate and λ, with NaN beyond a path's end."""
+    losses = np.full((len(candidates), len(strengths)), np.nan)
+    with one_bar(None, _SEARCH_PART):
+        for candidate, found in zip(progress(candidates), losses, strict=True):
+            steps = _validation_path(candidate, inner, strengths)
+            path = list(progress(steps, total=len(strengths)))
+            found[: len(path)] = path
+    return losses
+
+
+def _validation_path(
+    candidate: Any, inner: InnerFolds, strengths: list[float]
+) -> Iterator[float]:
+    """Yield the mean validation loss at each λ, up to the first at which it rises."""
+    paths = [_held_out_losses(candidate, inner, *s, strengths) for s in inner.splits]
+    total = sum(inner.validation_weights[held].sum() for _, held in inner.splits)
+    least = np.inf
+    for losses in zip(*paths, strict=True):
+        yield (loss := sum(losses) / total)
+        if loss > _RISE * least:
+            return
+        least = min(least, loss)
+
+
+def _held_out_losses(
+    candidate: Any,
+    inner: InnerFolds,
+    train: Numbers,
+    held: Numbers,
+    strengths: list[float],
+) -> Iterator[float]:
+    """Yield one fold's weighted sum of log-losses at each λ."""
+    data = inner.X[train], inner.labels[train], inner.fit_weights[train]
+
+    def total(log_S: Array, classes: NDArray[Any]) -> float:
+        Y = inner.labels[held, None] == classes
+        return float(-inner.validation_weights[held] @ (Y * log_S).sum(axis=1))
+
+    if isinstance(candidate, SoftmaxClassifier):  # it can use warm starts
+        problem = Problem.of(candidate, *data)
+        design = problem.features.design(inner.X[held])
+        for solution in problem.fit_path(strengths):
+            yield total(log_softmax(design @ solution.W), problem.classes)
+    else:
+        for strength in strengths:
+            model = fit_at(candidate, strength, *data)
+            S = np.maximum(model.predict_proba(inner.X[held]), np.finfo(float).eps)
+            yield total(np.log(S), model.classes_)
