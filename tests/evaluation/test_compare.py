@@ -64,7 +64,7 @@ def test_the_table_agrees_with_scikit_learn():
     assert_array_equal(result.probabilities().idxmax(axis=1), result.predictions())
 
 
-def test_repeated_rows_share_a_fold_and_so_cannot_leak():
+def test_duplicate_rows_share_a_fold_and_so_cannot_leak():
     rng = np.random.default_rng(0)
     X, y = (
         np.tile(rng.normal(size=(100, 2)), (3, 1)),
@@ -77,10 +77,10 @@ def test_repeated_rows_share_a_fold_and_so_cannot_leak():
     assert (
         honest.table["accuracy"].item() < 0.65 < 0.95 < leaky.table["accuracy"].item()
     )
-    assert "not detectably better than always naming" in honest.verdict
+    assert "not significantly better than always predicting" in honest.verdict
 
 
-def test_gaps_are_filled_from_the_training_fold_alone():
+def test_missing_values_are_filled_from_the_training_fold_alone():
     seen = []
 
     class Spy(ClassifierMixin, BaseEstimator):
@@ -111,7 +111,7 @@ def test_parallel_equals_serial_even_for_an_unseeded_model():
     pd.testing.assert_frame_equal(serial.table, parallel.table, check_exact=True)
 
 
-def test_the_best_model_is_the_smallest_that_is_not_detectably_worse():
+def test_the_best_model_is_the_smallest_that_is_not_significantly_worse():
     rings = load_dataset("rings")
     models = {
         "big": SoftmaxClassifier(Polynomial(4)),
@@ -121,8 +121,8 @@ def test_the_best_model_is_the_smallest_that_is_not_detectably_worse():
     }
     result = compare(rings.X, rings.y, models, n_jobs=1)
     assert result.best_name == "small"
-    assert "no detectable difference" in result.verdict
-    assert "detectably better than 'linear'" in result.verdict
+    assert "no statistically significant difference" in result.verdict
+    assert "lead over 'linear' is statistically significant" in result.verdict
     refitted = pickle.loads(pickle.dumps(result.best_model))
     assert_allclose(
         refitted.predict_proba(rings.X),
@@ -145,12 +145,12 @@ def test_a_failing_model_is_reported_and_the_others_finish():
 @pytest.mark.parametrize("y", [[0] * 15 + [1] * 14 + [2], [0] * 29 + [1], [0, 1] * 3])
 def test_a_class_with_fewer_rows_than_folds_is_a_warning(y):
     X = np.random.default_rng(0).normal(size=(len(y), 2))
-    with pytest.warns(UserWarning, match="fewer rows than|distinct rows"):
+    with pytest.warns(UserWarning, match="fewer examples than|distinct rows"):
         result = compare(X, y, {"tuned": TunedSoftmax()}, n_jobs=1)
     assert result.table[["accuracy", "log_loss"]].notna().all(axis=None)
 
 
-def test_by_default_it_handles_text_and_gaps_and_new_tables():
+def test_by_default_it_handles_text_and_missing_values_and_new_tables():
     X, y = untidy()
     result = compare(X, y, folds=3, n_jobs=1)
     assert list(result.table.index) == [
@@ -178,6 +178,9 @@ def test_by_default_it_handles_text_and_gaps_and_new_tables():
     [
         ((WINE.X, WINE.y, LINEAR, 1), "folds"),
         ((WINE.X, WINE.y, {}), "models must be"),
+        ((WINE.X, WINE.y, [SVC()]), "models must be a dict"),
+        ((WINE.X, WINE.y, {(1, 0.1): SVC()}), r"text or a number.*'\(1, 0.1\)'"),
+        ((WINE.X, WINE.y, {None: SVC()}), "text or a number, not None"),
         ((WINE.X, WINE.X["alcohol"]), "continuous"),
         ((WINE.X, None), "y is None"),
         ((WINE.X["alcohol"], WINE.y), "table"),
@@ -214,7 +217,7 @@ def test_predictions_and_probabilities_carry_the_index_of_a_shuffled_frame():
     assert result.probabilities().index.equals(X.index)
 
 
-def test_repeats_use_every_deal_for_the_means_and_the_first_for_the_predictions():
+def test_repeats_use_every_split_for_the_means_and_the_first_for_the_predictions():
     X = WINE.X[["ash", "hue"]]
     once, thrice = (compare(X, WINE.y, LINEAR, 2, 1, repeats=r) for r in (1, 3))
     assert thrice.scores[["repeat", "fold"]].to_numpy().tolist() == [
@@ -246,6 +249,18 @@ def test_a_model_that_gives_nonsense_has_failed(model, message):
         compare(WINE.X, pd.factorize(WINE.y)[0], {"odd": model}, 2, n_jobs=1)
 
 
+def test_numbers_can_name_models_and_stay_plain_in_the_verdict():
+    models = {np.int64(1): SoftmaxClassifier(), np.int64(2): DummyClassifier()}
+    result = compare(WINE.X, WINE.y, models, 3, n_jobs=1)
+    assert result.best_name == 1 and result.difference(1, 2).mean > 0.5
+    assert "np." not in repr(result)
+
+
+def test_labels_in_another_order_than_the_rows_get_a_warning():
+    with pytest.warns(UserWarning, match="X and y have the same index"):
+        compare(WINE.X, WINE.y[::-1], {"guess": DummyClassifier()}, 2, 1)
+
+
 def test_a_bad_basis_fails_its_own_model_only():
     with pytest.warns(UserWarning, match="'bad' failed.*basis must be"):
         compare(WINE.X, WINE.y, {"bad": SoftmaxClassifier(3), **LINEAR}, 2, n_jobs=1)
@@ -257,7 +272,7 @@ def test_asking_a_model_for_what_it_lacks_is_explained():
         result = compare(WINE.X, WINE.y, models, 2, n_jobs=1)
     for ask, name, message in [
         (result.probabilities, "svm", "'svm' gives no probabilities"),
-        (result.weights, None, "'svm' is not a softmax classifier"),
+        (result.weights, None, "'svm' has no weights to show"),
         (result.predictions, "broken", "'broken' failed"),
         (result.confusion, "SVM", r"No model is named 'SVM'. Try \['svm'"),
     ]:
@@ -267,7 +282,7 @@ def test_asking_a_model_for_what_it_lacks_is_explained():
 
 def test_a_class_that_a_fit_never_saw_has_probability_0():
     y = np.array(["a"] + ["b", "c"] * 10)
-    with pytest.warns(UserWarning, match=r"fewer rows than the 2 folds: 'a' \(1\)"):
+    with pytest.warns(UserWarning, match=r"fewer examples than the 2 folds: 'a' \(1\)"):
         result = compare(np.arange(21.0)[:, None], y, LINEAR, 2, n_jobs=1)
     first = result.probabilities().iloc[0]
     assert (first["a"], first["b"] + first["c"]) == (0, pytest.approx(1))

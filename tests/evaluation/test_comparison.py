@@ -6,36 +6,35 @@ import pytest
 from numpy.testing import assert_allclose
 
 from softmaxlab import Comparison, Powers, SoftmaxClassifier
-from softmaxlab.evaluation import comparison
 from softmaxlab.evaluation.pipeline import with_encoder
 from softmaxlab.evaluation.trial import Trial
 
 Y, GUESSES = np.array(list("bbbaab")), np.array(list("baaaab"))
-DEALS = np.array([[0, 1, 2, 0, 1, 2], [0, 1, 2, 2, 0, 1]])
-MEASURES = ["accuracy", "balanced_accuracy", "log_loss"]
+SPLITS = np.array([[0, 1, 2, 0, 1, 2], [0, 1, 2, 2, 0, 1]])
+METRICS = ["accuracy", "balanced_accuracy", "log_loss"]
 FAILED = [Trial(error="It broke.")] * 3
 
 
-def trials(grades, weights=5, guesses=GUESSES, **fields):
-    """Return a trial for each grade, by deal and then by fold."""
+def trials(scores, weights=5, guesses=GUESSES, **fields):
+    """Return a trial for each score, by split and then by fold."""
     return [
         Trial(
-            dict.fromkeys([*MEASURES, "training_accuracy"], grade)
+            dict.fromkeys([*METRICS, "training_accuracy"], score)
             | {"weights": weights},
-            pd.Series(guesses)[DEALS[n // 3] == n % 3],
+            pd.Series(guesses)[SPLITS[n // 3] == n % 3],
             **fields,
         )
-        for n, grade in enumerate(grades)
+        for n, score in enumerate(scores)
     ]
 
 
-def made(trials, y=Y, scoring="balanced_accuracy", **options):
+def made(trials, y=Y, scoring="accuracy", **options):
     X = pd.DataFrame({"x": np.arange(6.0)})
     models = {
         name: with_encoder(SoftmaxClassifier(Powers(degree)), seed=0)
         for degree, name in enumerate(trials, start=1)
     }
-    return Comparison(X, y, DEALS[0], models, trials, (), scoring=scoring, **options)
+    return Comparison(X, y, SPLITS[0], models, trials, (), scoring=scoring, **options)
 
 
 def test_differences_are_paired_fold_by_fold():
@@ -45,9 +44,9 @@ def test_differences_are_paired_fold_by_fold():
     assert_allclose(result.table.loc["b", ["difference", "low", "high"]].tolist(), -0.1)
 
 
-def test_two_deals_are_numbered_and_counted_as_two():
+def test_two_repeats_are_numbered_and_counted_as_two():
     both = {"a": trials([0.1, 0.2, 0.3, 0.3, 0.2, 0.1]), "b": trials([0] * 6)}
-    result = made(both, later_deals=(DEALS[1],))
+    result = made(both, later_deals=(SPLITS[1],))
     assert result.scores["fold"].tolist() == [0, 1, 2] * 4
     assert result.scores["repeat"].tolist() == [0, 0, 0, 1, 1, 1] * 2
     margin = 2.5706 * ((1 / 6 + 1 / 2) * 0.008) ** 0.5
@@ -57,7 +56,7 @@ def test_two_deals_are_numbered_and_counted_as_two():
 def test_the_tables_rows_and_columns():
     table = made({"z": FAILED, "a": trials([0.5, 0.6, 0.7])}).table
     assert list(table) == [
-        *(name + ending for name in MEASURES for ending in ("", "_sd")),
+        *(name + ending for name in METRICS for ending in ("", "_sd")),
         *["training_accuracy", "weights", "difference", "low", "high"],
         *["baseline", "error"],
     ]
@@ -66,17 +65,8 @@ def test_the_tables_rows_and_columns():
     assert_allclose(table.loc["a", ["log_loss", "log_loss_sd"]].tolist(), [0.6, 0.1])
 
 
-def test_the_baseline_names_the_commonest_training_class_and_of_equals_the_first():
-    # Two folds train on three b and hold out one a; the last trains on two of each.
-    result = made({"m": trials([1] * 3)}, scoring="accuracy")
-    assert result.table.at["m", "baseline"] == pytest.approx((0.5 + 0.5 + 0) / 3)
-    by_loss = made({"m": trials([1] * 3)}, scoring="log_loss").table.at["m", "baseline"]
-    assert by_loss == pytest.approx(-np.log(1 / 4 * 3 / 4 * 1 / 2) / 3)
-
-
 def test_a_model_that_equals_the_baseline_does_not_beat_it():
-    result = made({"m": trials([0.5, 0.5, 0])}, scoring="accuracy")
-    assert "not detectably better than always" in result.verdict
+    assert "not significantly better than" in made({"m": trials([0.5, 0.5, 1])}).verdict
 
 
 def test_the_confusion_has_true_classes_down_and_predicted_ones_across():
@@ -88,7 +78,7 @@ def test_the_confusion_has_true_classes_down_and_predicted_ones_across():
 
 @pytest.mark.parametrize(("scoring", "notes"), [("accuracy", 1), ("log_loss", 0)])
 def test_only_accuracy_comes_with_the_rarest_class(scoring, notes):
-    result = made({"m": trials([1] * 3)}, np.array(list("bbbabb")), scoring)
+    result = made({"m": trials([1] * 3)}, np.array(list("abbbbb")), scoring)
     assert len(result.notes) == notes
 
 
@@ -103,7 +93,7 @@ def test_the_seconds_are_the_mean_of_a_fold():
     assert made({"m": trials([1] * 3, seconds=2)}).seconds.to_dict() == {"m": 2}
 
 
-def test_the_best_has_the_fewest_weights_and_then_the_best_grade():
+def test_the_best_has_the_fewest_weights_and_then_the_best_score():
     close = {
         "leader": trials([0.9, 0.8, 0.7], weights=9),
         "worse": trials([0.7, 0.7, 0.8]),
@@ -120,24 +110,6 @@ def test_of_equal_leaders_the_first_is_named():
 def test_a_named_models_weights_are_its_own():
     result = made({"line": trials([1] * 3), "curve": trials([0] * 3)})
     assert (result.weights().size, result.weights("curve").size) == (2, 4)
-
-
-def test_importances_are_drawn_for_the_named_model_on_each_fold(monkeypatch):
-    calls = []
-
-    def fold_losses(model, split, measure, shuffles, rng):
-        calls.append((model.basis, split.held.tolist(), measure.name, shuffles))
-        return {"x": rng.random()}
-
-    monkeypatch.setattr(comparison, "fold_losses", fold_losses)
-    result = made({"line": trials([1] * 3), "curve": trials([0] * 3)})
-    table = result.importances("curve", shuffles=7)
-    held = [(DEALS[0] == fold).tolist() for fold in range(3)]
-    assert calls == [(Powers(2), rows, "balanced_accuracy", 7) for rows in held]
-    assert table.at["x", "importance"] == np.random.default_rng(0).random(3).mean()
-    assert table.attrs == {"scoring": "balanced_accuracy"}
-    with pytest.raises(ValueError, match=r"^shuffles must be"):
-        result.importances(shuffles=0)
 
 
 @pytest.mark.parametrize("question", ["weights", "importances", "predictions"])

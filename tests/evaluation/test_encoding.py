@@ -1,10 +1,13 @@
-"""Gaps and text become numbers, as worked by hand."""
+"""Missing values and text become numbers, as worked by hand."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array
+from sklearn.dummy import DummyClassifier
+from sklearn.utils import estimator_checks
 
+from softmaxlab import compare
 from softmaxlab.evaluation.encoding import TableEncoder, as_table
 
 TABLE = pd.DataFrame(
@@ -17,7 +20,7 @@ TABLE = pd.DataFrame(
 )
 
 
-def test_gaps_take_the_median_or_a_category_of_their_own():
+def test_missing_values_take_the_median_or_a_category_of_their_own():
     encoder = TableEncoder().fit(TABLE)
     assert list(encoder.transform(TABLE).to_dict("list").items()) == [
         ("mass", [1, 2, 2, 9]),
@@ -38,11 +41,37 @@ def test_the_rarest_of_many_categories_share_a_column():
     assert encoder.sources() == ["town"] * 50
 
 
-def test_a_numbered_category_is_the_same_when_a_gap_makes_it_a_float():
+def test_a_numbered_category_is_the_same_when_a_missing_value_makes_it_a_float():
     encoder = TableEncoder().fit(pd.DataFrame({"n": pd.Categorical([3, 4])}))
     with pytest.warns(UserWarning, match=r"'3.5'.*not seen in training"):
         found = encoder.transform(pd.DataFrame({"n": [4.0, 3.5]}))
     assert found.to_numpy().tolist() == [[0, 1], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_transformer_get_feature_names_out",
+        "check_transformer_get_feature_names_out_pandas",
+        "check_get_feature_names_out_error",
+        "check_transformers_unfitted",
+        "check_n_features_in",
+        "check_set_output_transform",
+        "check_set_output_transform_pandas",
+        "check_global_output_transform_pandas",
+    ],
+)
+def test_it_passes_scikit_learns_checks_of_a_transformer(check):
+    getattr(estimator_checks, check)("TableEncoder", TableEncoder())
+
+
+def test_the_best_model_knows_its_columns_and_keeps_the_index():
+    X = TABLE[["colour", "mass"]].set_axis(list("wxyz"))
+    model = compare(X, [0, 0, 1, 1], {"m": DummyClassifier()}, 2, 1).best_model
+    assert list(model.feature_names_in_) == ["colour", "mass"]
+    encoded = model.set_output(transform="pandas")[:-1].transform(X)
+    assert list(encoded) == list(model[:-1].get_feature_names_out())
+    assert encoded.at["y", "colour = blue"] == 1
 
 
 def test_an_array_is_matched_by_place():
@@ -65,7 +94,7 @@ def test_what_is_no_table_is_refused(X):
         as_table(X)
 
 
-def test_a_column_of_gaps_alone_is_kept():
+def test_a_column_of_missing_values_alone_is_kept():
     assert TableEncoder().fit_transform(TABLE[["blank"]]).shape == (4, 1)
 
 
@@ -90,7 +119,7 @@ def test_numbers_may_come_as_text_but_the_first_word_is_named():
 
 def test_unseen_categories_are_listed_in_order():
     encoder = TableEncoder().fit(pd.DataFrame({"c": ["known"]}))
-    with pytest.warns(UserWarning, match="'a', 'b', 'c', 'd', 'e', 'f', not"):
+    with pytest.warns(UserWarning, match="'a', 'b', 'c', 'd', 'e' and 'f', not"):
         encoder.transform(pd.DataFrame({"c": list("fbdcea")}))
 
 
@@ -108,7 +137,7 @@ def test_a_word_in_one_of_several_numeric_columns_is_named():
         encoder.transform(pd.DataFrame({"a": [1], "b": ["many"]}))
 
 
-def test_gaps_in_nullable_columns_of_two_types_are_filled():
+def test_missing_values_in_nullable_columns_of_two_types_are_filled():
     table = pd.DataFrame({"n": [1, None, 3], "yes": [True, True, None]})
     found = TableEncoder().fit_transform(table.convert_dtypes())
     assert found.to_numpy().tolist() == [[1, 1], [2, 1], [3, 1]]

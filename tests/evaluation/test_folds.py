@@ -1,18 +1,16 @@
 """The folds, against scikit-learn's splitters and small tables worked by hand."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.model_selection import StratifiedKFold
 
-from softmaxlab.tuning import folds
 from softmaxlab.tuning.folds import (
     assign_folds,
     assign_group_folds,
-    deal_again,
     read_groups,
     repeat_groups,
+    reshuffle_groups,
 )
 
 
@@ -26,10 +24,10 @@ def test_rows_that_stand_alone_get_scikit_learns_stratified_folds(assign):
         assert_array_equal(np.flatnonzero(fold_of == fold), held)
 
 
-def test_repeats_follow_their_first_row_and_do_not_count_towards_the_folds():
-    twins, codes = np.array([0, 1, 0, 2, 1, 0]), np.array([0, 0, 0, 1, 0, 0])
-    fold_of = assign_folds(twins, codes, 5, 0)
-    assert_array_equal(fold_of, fold_of[[0, 1, 3]][twins])
+def test_duplicates_follow_their_first_row_and_do_not_count_towards_the_folds():
+    duplicates, codes = np.array([0, 1, 0, 2, 1, 0]), np.array([0, 0, 0, 1, 0, 0])
+    fold_of = assign_folds(duplicates, codes, 5, 0)
+    assert_array_equal(fold_of, fold_of[[0, 1, 3]][duplicates])
     assert set(fold_of[:2]) == set(fold_of) == {0, 1}
 
 
@@ -49,31 +47,6 @@ def test_few_groups_are_a_fold_each_whatever_their_numbers(n_groups):
     assert sorted(fold_of.reshape(-1, 6).tolist()) == [[f] * 6 for f in range(n_groups)]
 
 
-def test_many_groups_go_to_the_splitter_in_ten_bundles_a_fold_and_class(monkeypatch):
-    given = []
-
-    class Spy(StratifiedGroupKFold):
-        def split(self, X, y, groups):
-            given.append(groups)
-            return super().split(X, y, groups)
-
-    monkeypatch.setattr(folds, "StratifiedGroupKFold", Spy)
-    groups = np.arange(180).repeat(2)
-    assign_group_folds(groups, groups % 3, 3, 0)
-    bundles = pd.DataFrame({"group": groups, "class": groups % 3}).groupby(given[0])
-    assert bundles.nunique().to_numpy().tolist() == [[2, 1]] * 90
-    assert_array_equal(given[0] % 3, groups % 3)  # the order that breaks the ties
-
-
-def test_the_folds_are_numbered_in_the_splitters_order_without_a_gap(monkeypatch):
-    def split(self, X, y, groups):
-        return [(None, held) for held in ([4, 5], [], [0, 1, 2, 3])]
-
-    monkeypatch.setattr(StratifiedGroupKFold, "split", split)
-    fold_of = assign_group_folds(np.arange(6) // 2, np.arange(6) % 2, 3, 0)
-    assert fold_of.tolist() == [1, 1, 1, 1, 0, 0]
-
-
 def test_only_groups_of_one_class_and_like_size_change_places():
     # Class 0 has 99 rows, or 33 in a fold, so sizes are alike in steps of 6.6.
     sizes = np.array([1, 6, 7, 13, 14, 19, 39, 3, 4])
@@ -81,9 +54,11 @@ def test_only_groups_of_one_class_and_like_size_change_places():
     fold_of = np.array([0, 1, 1, 2, 2, 0, 1, 2, 0])
     groups = np.arange(9).repeat(sizes)
     codes = np.array([0, 0, 0, 0, 0, 0, 0, 1, 1])[groups]
-    deals = [deal_again(fold_of[groups], groups, codes, seed) for seed in range(8)]
+    splits = [
+        reshuffle_groups(fold_of[groups], groups, codes, seed) for seed in range(8)
+    ]
     for group, kind in enumerate(kinds):
-        visited = {fold for deal in deals for fold in deal[groups == group]}
+        visited = {fold for split in splits for fold in split[groups == group]}
         assert visited == set(fold_of[kinds == kind])
 
 
@@ -97,7 +72,7 @@ def test_groups_are_numbered_as_they_come():
     assert read_groups(["q", "p", "q"], None, 3).tolist() == [0, 1, 0]
 
 
-def test_rows_that_differ_by_very_little_are_no_repeats():
+def test_rows_that_differ_by_very_little_are_no_duplicates():
     assert repeat_groups(np.array([[0.0], [1e-20], [-0.0]])).tolist() == [0, 1, 0]
 
 

@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn import config_context
 from sklearn.dummy import DummyClassifier
-from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.experimental import enable_halving_search_cv  # noqa: F401
+from sklearn.model_selection import GridSearchCV, GroupKFold, HalvingGridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from softmaxlab import TunedSoftmax, compare
-from softmaxlab.evaluation.outer_folds import deal_groups
+from softmaxlab.evaluation.outer_folds import split_groups
 from softmaxlab.tuning.folds import assign_group_folds, repeat_groups
 
 NEAREST, GUESS = {"nearest": KNeighborsClassifier(1)}, {"guess": DummyClassifier()}
@@ -45,26 +47,26 @@ def test_a_column_named_as_the_groups_is_no_feature():
     assert_array_equal(by_name.best_model.predict(X), y)
 
 
-def test_groups_replace_the_keeping_together_of_repeats():
+def test_groups_replace_the_keeping_together_of_duplicates():
     y = np.arange(40) % 2
     result = compare(y[:, None], y, NEAREST, 2, n_jobs=1, groups=np.arange(40) // 4)
     assert result.table["accuracy"].item() == 1
 
 
 @pytest.mark.parametrize("n_groups", [60, 1500])
-def test_every_deal_is_whole_and_even_in_size_and_class(n_groups):
+def test_every_split_is_whole_and_even_in_size_and_class(n_groups):
     rng = np.random.default_rng(0)
     groups = np.repeat(np.arange(n_groups), rng.integers(1, 9, n_groups))
     codes = rng.choice(3, n_groups, p=[0.5, 0.3, 0.2])[groups]
-    deals = deal_groups(groups, codes, 4, 3, seed=0)
-    assert len(deals) == 3
-    for deal, slack in zip(deals, [0.15, 0.35, 0.35], strict=True):
-        counts = pd.crosstab(deal, codes)
-        assert whole(deal, groups) and len(counts) == 4
+    splits = split_groups(groups, codes, 4, 3, seed=0)
+    assert len(splits) == 3
+    for split, slack in zip(splits, [0.15, 0.35, 0.35], strict=True):
+        counts = pd.crosstab(split, codes)
+        assert whole(split, groups) and len(counts) == 4
         assert (counts / counts.mean() - 1).abs().max(axis=None) < slack
 
 
-def test_the_seed_changes_the_deal_of_groups():
+def test_the_seed_changes_the_split_of_groups():
     _, y, who = patients()
     first, again, other = (assign_group_folds(who, y, 4, seed) for seed in (0, 0, 1))
     assert_array_equal(first, again)
@@ -77,21 +79,35 @@ def test_a_fit_that_takes_groups_gets_those_of_its_rows(wrap):
 
     class Spy(DummyClassifier):
         def fit(self, X, y, groups=None):
-            seen.append(np.array_equal(X["twin"], groups))
+            seen.append(np.array_equal(X["copy"], groups))
             return super().fit(X, y)
 
     X, y, who = patients()
-    result = compare(X.assign(twin=who), y, {"spy": wrap(Spy())}, 2, 1, groups=who)
-    result.best_model.predict(X.assign(twin=who))
+    result = compare(X.assign(copy=who), y, {"spy": wrap(Spy())}, 2, 1, groups=who)
+    result.best_model.predict(X.assign(copy=who))
     result.importances(shuffles=1)
     assert seen == [True] * 5
 
 
-def test_a_grid_search_gets_the_groups():
+@pytest.mark.parametrize("routing", [False, True])
+@pytest.mark.parametrize("search", [GridSearchCV, HalvingGridSearchCV])
+def test_a_search_gets_the_groups(search, routing):
     X, y, who = patients(12)
-    model = make_pipeline(StandardScaler(), DummyClassifier())
-    search = GridSearchCV(model, {}, cv=GroupKFold(2))  # it fails without groups
-    assert compare(X, y, {"grid": search}, 2, n_jobs=1, groups=who).notes == ()
+    grid = {"strategy": ["prior"]}
+    model = search(DummyClassifier(), grid, cv=GroupKFold(2))  # it fails without groups
+    models = {"alone": model, "last": make_pipeline(StandardScaler(), model)}
+    with config_context(enable_metadata_routing=routing):
+        result = compare(X, y, models, 2, n_jobs=1, groups=who)
+        assert result.notes == () and len(result.best_model.predict(X)) == len(X)
+
+
+def test_metadata_routing_does_not_change_the_result():
+    X, y, who = patients(30, n_columns=30)
+    models = {"m": make_pipeline(StandardScaler(), TunedSoftmax(strengths=[10, 1e-4]))}
+    expected = compare(X, y, models, 2, n_jobs=1, groups=who).table
+    with config_context(enable_metadata_routing=True):
+        found = compare(X, y, models, 2, n_jobs=1, groups=who).table
+    pd.testing.assert_frame_equal(found, expected)
 
 
 def test_inner_folds_that_keep_groups_whole_do_not_reward_memory():
@@ -105,9 +121,10 @@ def test_inner_folds_that_keep_groups_whole_do_not_reward_memory():
     ("groups", "message"),
     [
         ([7] * 8, "All the rows are in one group"),
-        ([0, 1] * 4, "Each class lives in one group"),
-        ([1, 1, 2, 2, None, 3, np.nan, 4], "gap in 2 rows, first at row 4"),
-        ([*"aabbccd", " "], "gap in 1 row, first at row 7"),
+        ([0, 1] * 4, "Each class occurs in only one group"),
+        ([1, 1, 2, 2, None, 3, np.nan, 4], "missing value in 2 rows, first at row 4"),
+        ([*"aabbccd", " "], "missing value in 1 row, first at row 7"),
+        ({1, 2}, "one value for each of the 8 rows"),
         ([1, 2, 3], "one value for each of the 8 rows"),
         ("mas", "'mas', which X lacks.*'mass'"),
     ],
@@ -117,19 +134,19 @@ def test_groups_that_cannot_work_are_refused(groups, message):
         compare(pd.DataFrame({"mass": range(8)}), [0, 1] * 4, GUESS, groups=groups)
 
 
-def test_few_groups_mean_fewer_folds_and_no_deal_counted_twice():
+def test_few_groups_mean_fewer_folds_and_no_split_counted_twice():
     X, y, who = np.arange(30.0)[:, None], np.arange(30) % 2, np.arange(30) // 10
     with pytest.warns(UserWarning):
         result = compare(X, y, GUESS, n_jobs=1, groups=who, repeats=4)
     assert len(result.scores) == 3
     few, repeated = result.notes
     assert "only 3 groups, so there are 3 folds and not 10" in few
-    assert "4 repeats gave only 1 distinct deal" in repeated
+    assert "4 repeats gave only 1 distinct split" in repeated
 
 
 def test_a_class_that_lives_in_one_group_is_named():
     X, y, who = patients(9)
-    with pytest.warns(UserWarning, match="live in one group each: 'rare'"):
+    with pytest.warns(UserWarning, match="occur in one group each: 'rare'"):
         compare(X, np.where(who == 8, "rare", y), GUESS, 2, n_jobs=1, groups=who)
 
 
@@ -139,7 +156,7 @@ def test_groups_in_another_order_than_the_rows_get_a_warning():
         compare(X, y, GUESS, 2, n_jobs=1, groups=pd.Series(who)[::-1])
 
 
-def test_rows_repeat_whatever_their_gaps_and_signs_of_zero():
+def test_rows_repeat_whatever_their_missing_values_and_signs_of_zero():
     assert repeat_groups(np.array([[0.0], [1.0], [-0.0]])).tolist() == [0, 1, 0]
     table = pd.DataFrame({"a": [np.nan, 1, np.nan, 1], "b": [*"xxxy"]})
     assert repeat_groups(table).tolist() == [0, 1, 0, 2]

@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from softmaxlab import Polynomial, RadialBasis, SoftmaxClassifier, compare, plots
 from softmaxlab.evaluation.importances import fold_losses, summarise
-from softmaxlab.evaluation.metrics import MEASURES
+from softmaxlab.evaluation.metrics import METRICS
 from softmaxlab.evaluation.trial import Split
 
 RNG = np.random.default_rng(0)
@@ -75,16 +75,16 @@ def test_a_column_that_gives_the_label_away_is_lost_in_half_the_draws(name, loss
     table = pd.DataFrame({"noise": np.zeros(8), "label": list("ab") * 4})
     split = Split(table, table["label"].to_numpy(), np.arange(8) < 2, None)
     rng = np.random.default_rng(0)
-    found = fold_losses(DecisionTreeClassifier(), split, MEASURES[name], 500, rng)
+    found = fold_losses(DecisionTreeClassifier(), split, METRICS[name], 500, rng)
     assert found == pytest.approx({"noise": 0, "label": loss}, rel=0.1)
 
 
 def test_probabilities_are_asked_for_only_by_the_log_loss():
-    class Mute(DecisionTreeClassifier):
+    class WithoutProbabilities(DecisionTreeClassifier):
         predict_proba = None
 
     split = Split(X[["side"]], (X["side"] > 0).to_numpy(), np.arange(300) < 50, None)
     found = fold_losses(
-        Mute(), split, MEASURES["accuracy"], 9, np.random.default_rng(0)
+        WithoutProbabilities(), split, METRICS["accuracy"], 9, np.random.default_rng(0)
     )
     assert found["side"] == pytest.approx(0.5, abs=0.1)

@@ -8,11 +8,10 @@ import pytest
 from sklearn.dummy import DummyClassifier
 
 from softmaxlab import SoftmaxClassifier, compare
-from softmaxlab.evaluation import notes
 from softmaxlab.evaluation.notes import (
     category_notes,
     model_notes,
-    stray_notes,
+    outlier_notes,
     subject_notes,
 )
 from softmaxlab.evaluation.trial import Trial
@@ -75,11 +74,11 @@ def test_the_note_on_subjects_is_a_warning_until_groups_are_given():
 def test_merged_categories_are_named():
     table = pd.DataFrame({"a": codes(range(51)), "b": codes([*range(50), 0])})
     assert list(category_notes(table.assign(c=range(51)))) == [
-        "Column 'a' has 51 categories; all but the commonest 49 count as one."
+        "Column 'a' has 51 categories; all but the 49 most frequent count as one."
     ]
 
 
-def test_a_table_of_few_distinct_rows_says_how_to_let_them_repeat():
+def test_a_dataset_of_few_distinct_rows_says_how_to_let_them_repeat():
     city = np.arange(300) % 30
     X, y = pd.DataFrame({"city": codes(city, "{}ton")}), city % 3
     together = compare(X, y, LINEAR, 5, n_jobs=1)
@@ -90,7 +89,7 @@ def test_a_table_of_few_distinct_rows_says_how_to_let_them_repeat():
     assert "distinct" not in apart.verdict
 
 
-def test_a_stray_cell_is_named_once_by_its_row_in_the_whole_table():
+def test_an_outlier_is_named_once_by_its_row_in_the_whole_table():
     x = np.random.default_rng(0).normal(size=200)
     X = pd.DataFrame({"x": x}).mask(lambda table: table == x[150], 1e12)
     models = {"first": SoftmaxClassifier(), "second": SoftmaxClassifier()}
@@ -141,11 +140,11 @@ def test_a_failure_is_reported_by_its_first_error():
     assert model_notes("m", trials) == ["Model 'm' failed on 2 of 3 folds. First."]
 
 
-def test_stray_cells_are_looked_for_only_if_a_model_warned_of_them():
+def test_outliers_are_looked_for_only_if_a_model_warned_of_them():
     table = pd.DataFrame({"x": np.r_[np.arange(199.0), 1e12], "word": "a"})
     quiet, warned = Trial(warnings=("Other.",)), Trial(warnings=("In X, column 0",))
-    assert stray_notes(table, {"m": [quiet]}) == []
-    (note,) = stray_notes(table, {"m": [quiet, warned]})
+    assert outlier_notes(table, {"m": [quiet]}) == []
+    (note,) = outlier_notes(table, {"m": [quiet, warned]})
     assert "'x' holds 1e+12 at row 199" in note
     assert model_notes("m", [warned, quiet]) == ["Model 'm' warned: Other."]
 
@@ -153,8 +152,3 @@ def test_stray_cells_are_looked_for_only_if_a_model_warned_of_them():
 def test_a_measurement_is_not_cut_at_its_decimal_point():
     table = pd.DataFrame({"subject": WHO + np.arange(60) % 3 / 4})
     assert list(subject_notes(table, LABELS)) == []
-
-
-def test_a_name_may_hold_any_number_of_the_telling_words():
-    words = vars(notes)["_SUBJECTS"] | vars(notes)["_NUMBERING"]
-    assert list(subject_notes(pd.DataFrame({" ".join(sorted(words)): WHO}), LABELS))

@@ -1,4 +1,4 @@
-"""One fold's grades, worked on paper."""
+"""One fold's scores, worked on paper."""
 
 import time
 import warnings
@@ -41,7 +41,7 @@ def trial_of(model):
     return run_trials([model], X, Y, HELD, None)[0]
 
 
-def test_a_model_sees_the_training_rows_alone():
+def test_a_model_sees_the_training_set_alone():
     table, y, groups = Split(X, Y, HELD, np.arange(6)).fit(Stubborn()).seen_
     assert table.to_dict("list") == {"x": [1, 3, 4]}
     assert (y.tolist(), groups.tolist()) == (list("cbc"), [0, 2, 3])
@@ -58,22 +58,12 @@ def test_a_category_that_only_held_out_rows_have_is_quietly_all_zeros():
     assert Split(table, Y, HELD, None).X.ravel().tolist() == [1, 1, 1, 1, 0, 0]
 
 
-def test_the_encoders_other_warnings_are_not_hidden(monkeypatch):
-    def transform(self, X):
-        warnings.warn("Beware.", stacklevel=1)
-        return X
-
-    monkeypatch.setattr("softmaxlab.evaluation.trial.TableEncoder.transform", transform)
-    with pytest.warns(UserWarning, match="Beware"):
-        Split(X, Y, HELD, None)
-
-
 def test_with_one_class_to_train_on_that_class_is_the_answer():
     (trial,) = run_trials([SoftmaxClassifier()], X, Y, Y != "b", None)
     assert trial.predictions.tolist() == ["b"] * 3
 
 
-def test_the_grades_and_predictions_worked_on_paper():
+def test_the_scores_and_predictions_worked_on_paper():
     trial = trial_of(Chances({"coef_": [[0, 2], [3, 0]], "intercept_": [0, 0, 1]}))
     assert trial.scores == pytest.approx(
         {

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import log_loss
 from sklearn.model_selection import (
+    GridSearchCV,
     StratifiedKFold,
     TimeSeriesSplit,
     cross_val_predict,
@@ -93,13 +94,13 @@ def test_with_too_few_groups_it_warns_and_takes_the_strongest_penalty():
         ({"folds": 1}, "folds"),
         ({"scoring": "f1"}, "scoring"),
         ({"strengths": []}, "at least one strength"),
-        ({"candidates": []}, "list of SoftmaxClassifier"),
-        ({"candidates": [Powers(2)]}, "list of SoftmaxClassifier"),
+        ({"candidates": []}, "list of classifiers"),
+        ({"candidates": [Powers(2)]}, "Candidate 0 .* has no method predict"),
         ({"candidates": SoftmaxClassifier()}, r"write \[SoftmaxClassifier\(\)\]"),
         ({"strengths": 0.1}, r"strengths must be a list.*write \[0.1\]"),
     ],
 )
-def test_a_bad_setting_is_named(settings, message):
+def test_a_bad_hyperparameter_is_named(settings, message):
     with pytest.raises(ValueError, match=message):
         TunedSoftmax(**settings).fit(X, Y)
 
@@ -111,7 +112,7 @@ def scripted(monkeypatch, paths):
     def losses(candidate, rows, train, held, strengths):
         return [loss * len(held) for loss in paths[candidate.basis.degree - 1]]
 
-    monkeypatch.setattr("softmaxlab.tuning.search._held_out_losses", losses)
+    monkeypatch.setattr("softmaxlab.tuning.paths._held_out_losses", losses)
     search = TunedSoftmax(candidates, [1, 2, 3, 4], folds=2)
     return search.fit(np.arange(4.0)[:, None], [0, 0, 1, 1])
 
@@ -138,8 +139,38 @@ def test_the_losses_are_labelled_by_candidate_and_strength(monkeypatch):
     assert losses.to_dict("index") == {0: {4: 8, 3: 7, 2: 6, 1: 5}}
 
 
-def test_the_default_strengths_are_the_powers_of_ten():
-    assert_allclose(TunedSoftmax().strengths, np.logspace(-1, -7, 7))
+def test_a_grid_reaches_into_the_candidates_and_leaves_the_given_ones_alone():
+    given = [SoftmaxClassifier(), SoftmaxClassifier(Powers(2))]
+    search = TunedSoftmax(given).set_params(candidates__1__basis__degree=3, folds=2)
+    assert search.get_params()["candidates__1__basis"] == Powers(3)
+    assert (search.folds, given[1].basis) == (2, Powers(2))
+    with pytest.raises(ValueError, match="numbered from 0 to 1"):
+        search.set_params(candidates__2__scaling=None)
+
+    rings, grid = load_dataset("rings"), {"candidates__0__basis": [None, Powers(2)]}
+    found = GridSearchCV(TunedSoftmax(strengths=[0.01]), grid, cv=2)
+    assert found.fit(rings.X, rings.y).best_index_ == 1
+
+
+def test_a_class_that_an_inner_fit_never_saw_does_not_dilute_the_loss():
+    rows, y = np.arange(9.0)[:, None], np.array([0, 0, 1, 1, 0, 1, 2, 2, 2])
+    search = TunedSoftmax(strengths=[1], cv=[(np.arange(4), np.arange(4, 9))])
+    S = SoftmaxClassifier(penalty=L2(1)).fit(rows[:4], y[:4]).predict_proba(rows[4:6])
+    found = search.fit(rows, y).validation_losses_.at[0, 1]
+    assert found == pytest.approx(log_loss(y[4:6], S))
+
+
+def test_it_warns_when_only_one_class_can_be_validated():
+    groups = np.arange(60) // 10
+    with pytest.warns(UserWarning, match="could validate only one class"):
+        TunedSoftmax(strengths=[1]).fit(groups[:, None], groups == 0, groups=groups)
+
+
+def test_a_search_shows_one_bar_that_only_moves_forward(made):
+    TunedSoftmax([SoftmaxClassifier()] * 2, [1, 0.1]).fit(X, Y)
+    (bar,) = made
+    assert bar.closed and len(bar.stops) >= 4
+    assert bar.stops == sorted(bar.stops) and 0.5 < bar.stops[-1] <= 1
 
 
 def test_the_search_takes_what_a_classifier_takes_and_answers_only_once_fitted():
@@ -168,17 +199,17 @@ def test_a_number_of_folds_as_cv_is_stratified():
     assert search.validation_losses_.equals(expected.validation_losses_)
 
 
-def test_the_default_candidate_weighs_the_classes_as_the_measure_does():
+def test_the_default_candidate_weighs_the_classes_as_the_metric_does():
     search = TunedSoftmax(None, [1], 2, scoring="balanced_accuracy")
     search.fit(np.arange(4.0)[:, None], [0, 0, 1, 1])
     assert search.best_estimator_.class_weight == "balanced"
 
 
-def test_one_wrong_candidate_or_a_gap_in_the_groups_is_refused():
+def test_one_wrong_candidate_or_a_missing_value_in_the_groups_is_refused():
     rows, y = np.arange(4.0)[:, None], [0, 0, 1, 1]
-    with pytest.raises(ValueError, match="list of SoftmaxClassifier"):
+    with pytest.raises(ValueError, match=r"Candidate 1 .* has no method predict"):
         TunedSoftmax([SoftmaxClassifier(), Powers(2)]).fit(rows, y)
-    with pytest.raises(ValueError, match="groups has a gap"):
+    with pytest.raises(ValueError, match="groups has a missing value"):
         TunedSoftmax().fit(rows, y, groups=["p", "q", None, "q"])
 
 

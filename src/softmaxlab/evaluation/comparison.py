@@ -164,8 +164,7 @@ class Comparison:
     def best_name(self) -> Any:
         """The model with the fewest weights of those close to the best.
 
-        A model is close unless its :meth:`difference` from the best is statistically
-        significant.
+        A model is close unless its :meth:`difference` from the best is significant.
         """
         by = ["weights", self.scoring]
         ascending = [True, not self._metric.higher_is_better]
@@ -173,12 +172,12 @@ class Comparison:
 
     @cached_property
     def best_model(self) -> Pipeline:
-        """That model, refitted on all the data. It takes raw features, by column name."""
+        """That model, refitted on all the data. It takes raw columns, by name."""
         return self._refit(self.best_name)
 
     @property
     def beats_guessing(self) -> bool:
-        """Whether the best model is significantly better than the table's ``baseline``."""
+        """Whether the best model is significantly better than the ``baseline``."""
         gain = self._metric.sign * (self._fold_scores(self._leader) - self._baseline)
         return bool(joint_interval(gain, len(self._finished_names)).low > 0)
 

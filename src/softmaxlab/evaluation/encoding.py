@@ -1,4 +1,4 @@
-"""Make a table into numbers: fill its gaps, and give each category a column."""
+"""Turn raw features into numbers: impute missing values, one-hot encode the rest."""
 
 from typing import Any, Self
 
@@ -9,11 +9,12 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.utils.validation import check_is_fitted
 
 from softmaxlab._support.wording import fold, quote, quotes, suggestion, warn
 
 MOST_CATEGORIES = 50  # in one column; the rarest then share the last
-_GAP = "(missing)"
+_MISSING = "(missing)"
 
 
 def as_table(X: Any) -> pd.DataFrame:
@@ -36,16 +37,31 @@ def as_table(X: Any) -> pd.DataFrame:
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Fill numeric gaps with the median, and one-hot encode every other column.
+    """Impute missing numbers with the median, and one-hot encode every other column.
 
-    Columns are found by name, in any order. A gap is a category of its own, and a
-    category that was not seen in training gets all zeros.
+    Columns are found by name, in any order. A missing category is one of its own, and
+    a category that was not seen in training gets all zeros.
     """
+
+    has_names_ = True  # for encoders that were pickled without it
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns that it was fitted on."""
+        return len(self.columns_)
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        """Their names, if they had any."""
+        if not self.has_names_:
+            raise AttributeError("This encoder was fitted on columns without names.")
+        return np.array(self.columns_, dtype=object)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the medians and the categories."""
         table = as_table(X)
         self.columns_ = list(table.columns)
+        self.has_names_ = isinstance(X, pd.DataFrame)
         self.numeric_ = list(table.select_dtypes(["number", "bool"]).columns)
         self.text_ = [name for name in table.columns if name not in self.numeric_]
         if self.numeric_:
@@ -62,13 +78,38 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> pd.DataFrame:
         """Return the numeric columns, then the categories' columns."""
-        table, parts, names = self._known_columns(X), [], list(self.numeric_)
+        check_is_fitted(self)
+        table, parts = self._known_columns(X), []
         if self.numeric_:
             parts.append(self.imputer_.transform(self._numbers(table)))
         if self.text_:
             parts.append(self.encoder_.transform(self._categories(table)))
-            names += list(self.encoder_.get_feature_names_out(self.text_))
-        return pd.DataFrame(np.hstack(parts), columns=names, copy=False)
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        names = list(self.get_feature_names_out())
+        return pd.DataFrame(np.hstack(parts), index, names, copy=False)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """Return the names of the columns that it makes, such as "colour = red"."""
+        check_is_fitted(self)
+        given = self.columns_ if input_features is None else list(input_features)
+        if self.has_names_ and given != self.columns_:
+            raise ValueError("input_features is not equal to feature_names_in_.")
+        if len(given) != len(self.columns_):
+            raise ValueError(
+                f"input_features should have length equal to {len(self.columns_)}."
+            )
+        renamed = dict(zip(self.columns_, given, strict=True))
+        names = [renamed[name] for name in self.numeric_]
+        if self.text_:
+            made = self.encoder_.get_feature_names_out()
+            for name, source in zip(made, self.sources()[len(names) :], strict=True):
+                names.append(renamed[source] + name.removeprefix(source))
+        return np.array(names, dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
 
     def sources(self) -> list[str]:
         """Return, for each column that it makes, the name of the column it is from."""
@@ -80,7 +121,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _known_columns(self, X: Any) -> pd.DataFrame:
         table = as_table(X)
-        if not isinstance(X, pd.DataFrame):
+        by_name = self.has_names_ or table.columns.isin(self.columns_).any()
+        if not (by_name and isinstance(X, pd.DataFrame)):
             if table.shape[1] != len(self.columns_):
                 raise ValueError(
                     f"X has {table.shape[1]} columns, but the model was fitted on "
@@ -96,7 +138,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             c for c, name in zip(self.columns_, names, strict=True) if name is None
         ]:
             raise ValueError(
-                f"The model needs {quotes(missing)}, which the table lacks."
+                f"The model needs {quotes(missing)}, which X lacks."
                 f"{suggestion(missing[0], spare)} Add or rename the column; if "
                 "read_table left it out, pass it as keep=."
             )
@@ -140,13 +182,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class UnseenCategoryWarning(UserWarning):
-    """A table to be predicted holds a category that the training rows did not."""
+    """New data holds a category that the training set did not."""
 
 
 def _spell(column: "pd.Series[Any]") -> NDArray[Any]:
     """Return a column's cells as text."""
     cells = column.to_numpy(dtype=object)
-    words = np.full(len(cells), _GAP, dtype=object)
+    words = np.full(len(cells), _MISSING, dtype=object)
     filled = ~pd.isna(cells)
     if isinstance(column.dtype, pd.StringDtype):
         words[filled] = cells[filled]
@@ -156,7 +198,7 @@ def _spell(column: "pd.Series[Any]") -> NDArray[Any]:
 
 
 def _as_text(value: Any) -> str:
-    whole = isinstance(value, float) and value.is_integer()  # a gap makes 3 into 3.0
+    whole = isinstance(value, float) and value.is_integer()  # NaN makes 3 into 3.0
     return str(int(value) if whole else value)
 
 

@@ -74,7 +74,7 @@ def joint_interval(differences: Array, pairs: int) -> Interval:
 
 
 def against_the_best(scores: Array, best: int) -> list[Interval]:
-    """Return each model's scores minus the best one's; the axes are model, repeat, fold.
+    """Return each model's difference from the best; the axes are model, repeat, fold.
 
     The best was picked from all the models, so any pair could have been tested.
     """

@@ -45,7 +45,7 @@ def subject_notes(table: pd.DataFrame, codes: Numbers) -> Iterator[str]:
         if _is_a_subjects_code(name, column, codes):
             yield (
                 f"Column {quote(name)} looks like a code for {column.nunique():,} "
-                "subjects with several rows each. A model can score well by recognising "
+                "subjects with several rows each. A model can then recognise "
                 f"the subject. To score it on new subjects, pass groups={argument}."
             )
 

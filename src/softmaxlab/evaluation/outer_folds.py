@@ -41,8 +41,8 @@ def split_groups(
         )
     if _groups_by_class(groups, codes).max() == 1:
         raise ValueError(
-            "Each class occurs in only one group, so no held-out example's class would ever have "
-            "been seen. groups should say who or what was measured, not its label."
+            "Each class occurs in only one group, so no model would ever have seen a "
+            "held-out class. groups should say who or what was measured, not its label."
         )
     first = assign_group_folds(groups, codes, folds, seed)
     seeds = _later_seeds(seed, repeats)
@@ -97,7 +97,7 @@ def _later_seeds(seed: int, repeats: int) -> list[int]:
 
 
 def _distinct(splits: list[Numbers]) -> Numbers:
-    """A split that only renumbers another's folds would narrow the intervals falsely."""
+    """A split that only renumbers another's folds would shrink intervals falsely."""
     first: dict[bytes, Numbers] = {}
     for split in splits:
         first.setdefault(pd.factorize(split)[0].tobytes(), split)

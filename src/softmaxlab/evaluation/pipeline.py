@@ -103,7 +103,7 @@ def weight_table(model: Any) -> pd.DataFrame | None:
     if len(table) in (1, len(classes)):  # K × M is the convention, but W′ is M × K
         table = table.T
     if len(names) != len(table):
-        names = [f"x{m + 1}" for m in range(len(table))]
+        names = [f"feature {m + 1}" for m in range(len(table))]
     # For two classes scikit-learn keeps only the second one's weights.
     if table.shape[1] <= len(classes):
         table.columns = classes[-table.shape[1] :]
@@ -126,7 +126,7 @@ def most_features(model: Any, n_features: int) -> int:
 
 
 def _is_scikit_learn_estimator(model: Any) -> bool:
-    """Whether it is a BaseEstimator that keeps the conventions on which clone relies."""
+    """Whether it is a BaseEstimator that keeps the conventions which clone needs."""
     if not isinstance(model, BaseEstimator):
         return False
     try:

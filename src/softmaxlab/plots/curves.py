@@ -62,7 +62,7 @@ def sweep_figure(
     if len(axes) != 1:
         raise ValueError(
             "The panels share their axes, so give one or more sweeps with the same "
-            "first hyperparameter and scoring. Draw the others in a figure of their own."
+            "first hyperparameter and scoring. Draw the others in another figure."
         )
     ((name, scoring),) = axes
     metric = metric_named(scoring)
@@ -138,7 +138,7 @@ def _losses(model: Any) -> "pd.Series[float]":
     history = getattr(innermost(model), "loss_history_", model)
     if hasattr(history, "fit") or np.ndim(history) != 1:
         raise ValueError(
-            f"This {type(model).__name__} has no losses to draw. Fit it first, and have "
-            "its fit store the loss of each step in a list loss_history_."
+            f"This {type(model).__name__} has no losses to draw. Fit it first, and "
+            "have its fit store the loss of each step in a list loss_history_."
         )
     return pd.Series(np.asarray(history, dtype=float))

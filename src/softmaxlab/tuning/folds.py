@@ -44,11 +44,11 @@ def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
         )
     inputs.check_alignment(X, groups, "groups")
     values = pd.Series(groups).astype(object)
-    missing = (values.isna() | (values.astype(str).str.strip() == "")).to_numpy()
-    if missing.any():
+    blank = (values.isna() | (values.astype(str).str.strip() == "")).to_numpy()
+    if blank.any():
         raise ValueError(
-            f"groups has a missing value in {count(missing.sum(), 'row')}, first at row "
-            f"{missing.argmax()} (from 0). Drop those rows, or give each a group of its "
+            f"groups has a missing value in {count(blank.sum(), 'row')}, first at row "
+            f"{blank.argmax()} (from 0). Drop those rows, or give each a group of its "
             "own."
         )
     return pd.factorize(values)[0]
@@ -57,7 +57,7 @@ def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
 def assign_folds(groups: Numbers, codes: Numbers, folds: int, seed: int) -> Numbers:
     """Return each row's fold. There are fewer folds if no class could fill them all.
 
-    The first row of each group is assigned by StratifiedKFold, and the others follow it.
+    StratifiedKFold assigns the first row of each group, and the others follow it.
     """
     first_rows = np.unique(groups, return_index=True)[1]
     folds = min(folds, np.bincount(codes[first_rows]).max())

@@ -36,7 +36,11 @@ def with_hyperparameters(model: Any, values: Mapping[str, Any]) -> Any:
 
 
 def _has_params(model: Any) -> bool:
-    return hasattr(model, "get_params") and hasattr(model, "set_params")
+    try:
+        model.get_params()
+    except AttributeError:  # also from a BaseEstimator that renames its arguments
+        return False
+    return hasattr(model, "set_params")
 
 
 def _arguments(model: Any) -> list[str]:
