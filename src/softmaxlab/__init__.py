@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     )
     from softmaxlab.classifier import SoftmaxClassifier
     from softmaxlab.data import Dataset, load_dataset, read_table, save_predictions
-    from softmaxlab.evaluation import Comparison, compare
+    from softmaxlab.evaluation import Comparison, Sweep, compare, sweep
     from softmaxlab.gradient_check import centred_differences, check_gradient
     from softmaxlab.penalties import L1, L2
     from softmaxlab.solvers import SGD, AdaGrad, Adam, FirstOrder, Newton, Objective
@@ -41,6 +41,7 @@ __all__ = [
     "Similarities",
     "SoftmaxClassifier",
     "Splines",
+    "Sweep",
     "TunedSoftmax",
     "centred_differences",
     "check_gradient",
@@ -48,5 +49,6 @@ __all__ = [
     "load_dataset",
     "read_table",
     "save_predictions",
+    "sweep",
 ]
 __getattr__, __dir__ = lazy_names(__name__)

@@ -57,6 +57,7 @@ NAMES = {
     "book.experiments.strength_sweep": "book.released.experiments.strength_sweep",
     "book.experiments.with_levels": "book.released.experiments.with_levels",
     "book.experiments.with_training": "book.released.experiments.with_training",
+    "book.figures.sparsity_figure": "book.released.figures.sparsity_figure",
     "book.stored.stored": "book.results.stored_result",
     "book.stored.stored_table": "book.released.v2.stored_table",
     "evaluation.AutoSoftmax": "AutoSoftmax",
