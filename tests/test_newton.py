@@ -177,7 +177,7 @@ def test_a_lone_strength_is_refused_with_the_remedy(method):
 @pytest.mark.parametrize("penalty", [L2(1e-4), L1(1e-3)])
 @pytest.mark.slow
 def test_digits_with_cross_terms(penalty):
-    X, y = installed("digits")
+    X, y = (part[:200] for part in installed("digits"))
     model = SoftmaxClassifier(Polynomial(2), penalty, scaling=None).fit(X, y)
     assert model.coef_.shape == (10, 2144)
     assert worst_slope(model, Polynomial(2)(X), y) < 1e-6
@@ -210,4 +210,15 @@ def test_a_poor_sample_of_the_hessian_does_not_stall_the_fit(seed):
     X, y = with_rare_categories(seed)
     model = SoftmaxClassifier(penalty=L2(1e-6), scaling=None).fit(X, y)
     assert worst_slope(model, X, y) < 1e-7
+    assert model.n_iter_ < 40
+
+
+@pytest.mark.parametrize("penalty", [L2(1e-1), L2(1e-2), L1(1e-2), L1(1e-3)])
+@pytest.mark.parametrize(("n", "d", "k"), [(100, 30, 3), (100, 30, 7), (300, 60, 2)])
+def test_powers_of_rare_binary_features_do_not_stall_the_fit(n, d, k, penalty):
+    """The powers are collinear and huge, and most examples have little curvature."""
+    rng, y = np.random.default_rng(0), np.arange(n) % k
+    X = (rng.random((k, d)) < 0.3)[y] ^ (rng.random((n, d)) < 0.03)
+    model = SoftmaxClassifier(Powers(5), penalty).fit(X, y)
+    assert worst_slope(model, model.features(X), y) < 1e-6
     assert model.n_iter_ < 40

@@ -80,7 +80,7 @@ def loss_gradient(X: Array, S: Array, Y: Array, weights: Array | None = None) ->
     array([[ 0.5, -0.5]])
     """
     errors = (S - Y) * row_shares(len(X), weights)  # without weights, (S − Y)/N
-    return X.T @ errors
+    return (errors.T @ X).T  # X.T @ errors, in the order that NumPy runs faster
 
 
 def loss_and_gradient(
@@ -135,4 +135,4 @@ def hessian_product(S: Array, X: Array, V: Array) -> Array:
     change = linear_scores(X, V)
     mean_change: Array = np.sum(S * change, axis=1, keepdims=True)
     change_of_S = S * (change - mean_change)
-    return X.T @ change_of_S / len(X)
+    return (change_of_S.T @ X).T / len(X)  # X.T @ change_of_S, as in loss_gradient

@@ -14,7 +14,6 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.lapack import dpotrf, dpotrs
 
 from softmaxlab._support.arrays import Array, Mask
 from softmaxlab.solvers.objective import Objective
@@ -41,19 +40,23 @@ def weighted_gram(X: Array, rows: NDArray[np.intp], weights: Array) -> Array:
     return gram
 
 
-def curved_rows(objective: Objective, weights: Array) -> NDArray[np.intp]:
-    """Return the rows whose curvature counts beside the others' and the penalty's."""
+def curved_rows(
+    objective: Objective, weights: Array, inexactness: float
+) -> NDArray[np.intp]:
+    """Return the examples whose curvature matters; at an inexactness of 0, all."""
     sizes = weights * objective.squared_lengths
     cut = min(_CUT_SHARE * sizes.sum(), _CUT_STRENGTHS * objective.strength)
-    return (sizes > cut / len(sizes)).nonzero()[0]
+    return (sizes > inexactness * cut / len(sizes)).nonzero()[0]
 
 
-def pair_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Array]]:
+def pair_grams(
+    objective: Objective, S: Array, inexactness: float
+) -> Iterator[tuple[int, int, Array]]:
     """Yield k, l and their G, for every pair of classes."""
     shared = S * objective.shares
     for i, j in combinations(range(S.shape[1]), 2):
         weights = shared[:, i] * S[:, j]
-        rows = curved_rows(objective, weights)
+        rows = curved_rows(objective, weights, inexactness)
         yield i, j, weighted_gram(objective.X, rows, weights[rows])
 
 
@@ -77,7 +80,11 @@ def sampled_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Ar
 
 
 def loss_hessian(
-    objective: Objective, S: Array, sampled: bool = False, n_free: int | None = None
+    objective: Objective,
+    S: Array,
+    sampled: bool = False,
+    n_free: int | None = None,
+    inexactness: float = 0.0,
 ) -> Array:
     """Return the Hessian of the loss, its weights ordered as in ``W.T.ravel()``.
 
@@ -96,7 +103,12 @@ def loss_hessian(
         return joint_hessian(objective, S, np.ones((n_free, n_columns), dtype=bool))
     H = np.empty((n_free, n_columns, n_free, n_columns))
     within = np.zeros((n_classes, n_columns, n_columns))  # adding in H itself is slower
-    for i, j, gram in (sampled_grams if sampled else pair_grams)(objective, S):
+    grams = (
+        sampled_grams(objective, S)
+        if sampled
+        else pair_grams(objective, S, inexactness)
+    )
+    for i, j, gram in grams:
         within[i] += gram
         within[j] += gram
         if j < n_free:
@@ -151,6 +163,8 @@ def factorise(H: Array) -> Array:
     The jitter lets flat directions through: the shift that softmax cannot see, and
     collinear or empty columns. It is relative, so a column's unit does not matter.
     """
+    from scipy.linalg.lapack import dpotrf  # here, so that NumPy alone can import this
+
     diagonal = np.where(H.diagonal() > 0, H.diagonal(), 1.0)
     for jitter in _JITTERS:
         raised = H.copy()
@@ -165,6 +179,8 @@ def factorise(H: Array) -> Array:
 
 def solve_factorised(factor: Array, b: Array) -> Array:
     """Solve Hx = b, given the factor of H."""
+    from scipy.linalg.lapack import dpotrs
+
     x, _ = dpotrs(factor, b, lower=True)
     return np.asarray(x)
 

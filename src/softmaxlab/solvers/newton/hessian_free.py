@@ -23,13 +23,17 @@ _ROUGHNESS = 0.2  # the next Newton step mends what this one leaves
 
 
 def hessian_free_step(
-    objective: Objective, W: Array, S: Array, loss_gradient: Array
+    objective: Objective,
+    W: Array,
+    S: Array,
+    loss_gradient: Array,
+    inexactness: float = 0.0,
 ) -> tuple[Array, float]:
     """Solve HΔ = −g roughly, from Hessian-vector products alone."""
     ridge = objective.ridge
     gradient = loss_gradient + ridge * W
     curvature = objective.shares[:, 0] * (S * (1 - S)).mean(axis=1)
-    rows = curved_rows(objective, curvature)
+    rows = curved_rows(objective, curvature, inexactness)
     if not len(rows):
         return np.zeros_like(W), 0.0
     # hessian_product takes a plain mean, so the rows' shares go into the matrix.

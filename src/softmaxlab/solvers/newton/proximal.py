@@ -23,7 +23,11 @@ _MOST_WEIGHTS_FOR_FULL_HESSIAN = 1000
 
 
 def proximal_step(
-    objective: Objective, W: Array, S: Array, loss_gradient: Array
+    objective: Objective,
+    W: Array,
+    S: Array,
+    loss_gradient: Array,
+    inexactness: float = 1.0,
 ) -> tuple[Array, float]:
     """Minimise the model over a working set of weights, and leave the others at 0."""
     strengths = np.zeros_like(W)
@@ -35,8 +39,8 @@ def proximal_step(
             f"This L1 penalty leaves over {MOST_WEIGHTS:,} weights in play, too many "
             "for Newton. Raise its strength, or use L2 or a smaller basis."
         )
-    H = hessian_within(objective, S, chosen)
-    damping = _damping(objective.slopes(W, loss_gradient), spreads)
+    H = hessian_within(objective, S, chosen, inexactness)
+    damping = inexactness * _damping(objective.slopes(W, loss_gradient), spreads)
     np.fill_diagonal(H, H.diagonal() + damping.T[chosen])
     start = W.T[chosen]
     end, fall = minimise_quadratic(
@@ -73,14 +77,17 @@ def _working_set(
     return kept | joining
 
 
-def hessian_within(objective: Objective, S: Array, chosen: Mask) -> Array:
+def hessian_within(
+    objective: Objective, S: Array, chosen: Mask, inexactness: float = 0.0
+) -> Array:
     """Return the Hessian among the chosen weights, given as a K × (M + 1) mask."""
     n_classes = len(chosen)
     if pairs_are_slower(len(S), chosen.sum() / n_classes, n_classes):
         return joint_hessian(objective, S, chosen)
     if chosen.size <= _MOST_WEIGHTS_FOR_FULL_HESSIAN:
         places = np.flatnonzero(chosen)
-        return loss_hessian(objective, S).take(places, 0).take(places, 1)
+        H = loss_hessian(objective, S, inexactness=inexactness)
+        return H.take(places, 0).take(places, 1)
     used = chosen.any(axis=0)
     X, masks = objective.X.compress(used, axis=1), chosen[:, used]
     ends = np.cumsum(chosen.sum(axis=1))
@@ -90,7 +97,7 @@ def hessian_within(objective: Objective, S: Array, chosen: Mask) -> Array:
     H = np.zeros((ends[-1], ends[-1]))
     for i, j in combinations(range(len(chosen)), 2):
         weights = objective.shares[:, 0] * S[:, i] * S[:, j]
-        curved = curved_rows(objective, weights)
+        curved = curved_rows(objective, weights, inexactness)
         for block in row_blocks(len(curved), masks[[i, j]].sum() + 1):
             rows = curved[block]
             values, root = X.take(rows, axis=0), np.sqrt(weights[rows])[:, None]

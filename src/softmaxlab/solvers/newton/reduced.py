@@ -17,6 +17,7 @@ def reduced_step(
     W: Array,
     S: Array,
     loss_gradient: Array,
+    inexactness: float = 0.0,
     sampled: bool = False,
 ) -> tuple[Array, float]:
     """Return what ``dense_step`` does; if ``sampled``, from some of the rows."""
@@ -25,7 +26,8 @@ def reduced_step(
     shift = W.mean(axis=1, keepdims=True)
     centred_gradient = loss_gradient + ridge * (W - shift)
 
-    H = loss_hessian(objective, S, sampled, n_free).reshape(2 * (n_free, n_columns))
+    H = loss_hessian(objective, S, sampled, n_free, inexactness)
+    H = H.reshape(2 * (n_free, n_columns))
     centring = np.eye(n_free) - 1 / n_classes
     columns = np.arange(n_columns)
     H[:, columns, :, columns] += ridge[:, :, None] * centring

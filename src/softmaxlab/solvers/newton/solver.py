@@ -1,6 +1,7 @@
 """Newton's method as the user meets it: which step to take, and what to report."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -164,10 +165,11 @@ class _Steps:
     the line search cuts.
     """
 
-    rule: StepRule
+    rule: Callable[..., tuple[Array, float]]
     tolerance: float
     show: Gauge
     last_promise: float = 0.0  # a start may be a warm one, so it counts as near
+    inexactness: float = 1.0
     samples_left: int = _MOST_SAMPLES
     sampled_move: tuple[Array, Array] | None = None  # from where, and by what step
 
@@ -184,14 +186,27 @@ class _Steps:
             step, promise = reduced_step(objective, W, S, gradient, sampled=True)
             self.sampled_move = W, step
             self.samples_left -= 1
+        elif self.rule is dense_step:
+            step, promise = dense_step(objective, W, S, gradient)
         else:
-            step, promise = self.rule(objective, W, S, gradient)
+            step, promise = self.rule(objective, W, S, gradient, self.inexactness)
             self.sampled_move = None
+            slow = promise > self.last_promise / 4 > 0
+            if slow and (not far or _curvature_along(objective, S, step) > 3 * promise):
+                self.inexactness /= 10
         self.last_promise = promise
         # The bar counts the digits that are won.
         digits = -math.log10(max(promise / scale, self.tolerance))
         self.show(digits / max(-math.log10(self.tolerance), 1))
         return step, promise
+
+
+def _curvature_along(objective: Objective, S: Array, step: Array) -> float:
+    """Return ΔᵀHΔ from every example: the variance under S of the change in scores."""
+    change = objective.scores(step)
+    change -= np.sum(S * change, axis=1, keepdims=True)
+    of_loss = np.sum(objective.shares * S * change**2)
+    return float(of_loss + np.sum(objective.ridge * step**2))
 
 
 def _was_cut(start: Array, step: Array, end: Array) -> bool:
