@@ -18,7 +18,7 @@ def made(monkeypatch):
     """The progress bars made so far, each with the places where it stopped."""
     made = []
     monkeypatch.setattr(
-        "softmaxlab._support.progress._new_bar",
+        "softmaxlab._support.bars.new_bar",
         lambda _: made.append(Bar()) or made[-1],
     )
     return made

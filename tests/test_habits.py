@@ -83,7 +83,7 @@ def test_a_whole_setting_and_its_part_change_together_in_either_order():
     ("changes", "message"),
     [
         ({"penalty__C": 1}, "no setting 'C'. It has strength"),
-        ({"solver__learning_rate": 1}, "It has tolerance, max_steps"),
+        ({"solver__learning_rate": 1}, "It has tolerance and max_steps"),
         ({"basis__degree": 2}, "basis=None has no setting 'degree'"),
         ({"penalty__strength": -1}, "at least 0"),
         ({"penality__strength": 1}, "penality"),
@@ -165,7 +165,7 @@ def test_numbered_columns_in_another_order_are_refused():
     numbered = pd.DataFrame(X.to_numpy())
     model = SoftmaxClassifier().fit(numbered, y)
     with pytest.raises(
-        ValueError, match=r"columns 3, 2, 1, 0, .* fitted on 0, 1, 2, 3"
+        ValueError, match=r"columns 3, 2, 1 and 0, .* fitted on 0, 1, 2 and 3"
     ):
         model.predict(numbered.iloc[:, ::-1])
     mended = numbered.iloc[:, ::-1][model.column_labels_]
@@ -220,5 +220,5 @@ def test_numbers_are_not_their_spellings_but_whole_floats_are_integers():
     codes = np.arange(150) // 50
     model = SoftmaxClassifier().fit(X, codes)
     assert model.score(X, codes.astype(float)) == MODEL.score(X, y)
-    with pytest.warns(UserWarning, match="'0', '1', '2'.*classes are 0, 1, 2"):
+    with pytest.warns(UserWarning, match="'0', '1' and '2'.*classes are 0, 1 and 2"):
         assert model.score(X, codes.astype(str)) == 0

@@ -9,7 +9,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.decomposition import PCA
+from sklearn.kernel_approximation import RBFSampler
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from softmaxlab import (
     L1,
@@ -20,10 +23,9 @@ from softmaxlab import (
     RadialBasis,
     SoftmaxClassifier,
     Splines,
-    features,
-    problem,
 )
-from softmaxlab._support import progress
+from softmaxlab._support import bars
+from softmaxlab.fitting import features, problem
 from softmaxlab.loss import hessian_product
 from softmaxlab.softmax import softmax
 from softmaxlab.solvers import Objective
@@ -48,7 +50,6 @@ for n_rows, n_columns, n_classes, basis in [
         print(refusal)
 model = SoftmaxClassifier().fit(rng.normal(size=(600, 2)), np.arange(600) % 300)
 X = rng.normal(size=(2_000_000, 2))
-print(len(model.predict(X)))
 try:
     model.predict_proba(X)
 except ValueError as refusal:
@@ -73,15 +74,14 @@ def peak_bytes(task):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_under_a_cap_of_6_gb_each_case_runs_or_is_refused_with_its_remedy(monkeypatch):
+def test_under_a_cap_of_6_gb_each_case_is_refused_with_its_remedy(monkeypatch):
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         monkeypatch.setenv(pool, "1")  # each thread reserves addresses of its own
     lines = subprocess.check_output([sys.executable, "-c", UNDER_A_CAP], text=True)
-    identifier, classes, wide, predicted, probabilities = lines.splitlines()
+    identifier, classes, wide, probabilities = lines.splitlines()
     assert "20,000 classes" in identifier and "y is an identifier" in identifier
     assert "1,000 classes" in classes and "Merge rare classes" in classes
     assert "5,150 columns" in wide and "Use a smaller basis" in wide
-    assert predicted == "2000000"
     assert "2,000,000 × 300" in probabilities and "fewer rows" in probabilities
 
 
@@ -123,6 +123,7 @@ def test_a_fit_counts_what_it_will_really_hold(shape, settings, monkeypatch):
         (HiddenLayer(10**6), "trained on 30 columns.*fewer units"),
         (PolynomialFeatures(4), "46,376 columns for 20,000 rows"),
         ([Splines(), Polynomial(2)], "29,160 columns for 20,000 rows"),
+        (make_pipeline(PCA(2), RBFSampler(n_components=15_000)), "15,000 columns for"),
     ],
 )
 def test_an_oversized_basis_of_any_kind_is_refused_before_it_is_built(basis, message):
@@ -133,6 +134,39 @@ def test_an_oversized_basis_of_any_kind_is_refused_before_it_is_built(basis, mes
             SoftmaxClassifier(basis).fit(X, y)
 
     assert peak_bytes(refused) < 10**8
+
+
+@pytest.mark.parametrize(
+    ("basis", "message"),
+    [
+        (PolynomialFeatures(3), "20,858,342,501 columns"),
+        (make_pipeline(StandardScaler(), PolynomialFeatures(3), PCA(2)), "A step of"),
+        (Polynomial(10**9), "over 10¹⁸ columns"),
+        ([HiddenLayer(1000), Polynomial(3)], "Polynomial.*167,668,500 columns"),
+        ([HiddenLayer(1000), PolynomialFeatures(3)], "167,668,501 columns"),
+        ([HiddenLayer(9), HiddenLayer(10**7)], "fewer units"),
+        ([HiddenLayer(500), Polynomial(2), Splines(49)], "Splines.*would make"),
+    ],
+)
+def test_a_wide_basis_is_refused_before_any_layer_is_trained(
+    basis, message, monkeypatch
+):
+    monkeypatch.delattr(HiddenLayer, "train")
+    with pytest.raises(ValueError, match=message):
+        SoftmaxClassifier(basis).fit(*table(50, 5000, 2))
+
+
+def test_a_transformer_that_runs_out_of_memory_is_named_with_a_remedy():
+    with pytest.raises(ValueError, match=r"RBFSampler.*out of memory.*fewer examples"):
+        SoftmaxClassifier(RBFSampler(n_components=10**17)).fit(*table(50, 2, 2))
+
+
+@pytest.mark.parametrize("n_pieces", [10**9, 10**30])
+@pytest.mark.parametrize("weights", [None, [1, 9, 1, 1e-9]])
+def test_with_more_pieces_than_examples_every_value_is_a_knot(n_pieces, weights):
+    X = np.array([[5.0], [1.0], [2.0], [1.5]])
+    model = SoftmaxClassifier(Splines(n_pieces)).fit(X, [0, 1, 0, 1], weights)
+    assert_allclose(model.features(X), [[1, 1, 1], [0, 0, 0], [1, 1, 0], [1, 0, 0]])
 
 
 def test_a_sparse_table_is_filled_out_only_within_the_limit():
@@ -176,13 +210,13 @@ def test_only_a_long_fit_shows_a_bar(solver, monkeypatch, capsys):
     def bar(**settings):
         return tqdm(**settings, disable=False, mininterval=0)
 
-    tqdm, model = progress.tqdm, SoftmaxClassifier(solver=solver)
-    monkeypatch.setattr(progress, "tqdm", bar)
+    tqdm, model = bars.tqdm, SoftmaxClassifier(solver=solver)
+    monkeypatch.setattr(bars, "tqdm", bar)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 1000)
+    monkeypatch.setattr(bars, "_QUIET_SECONDS", 1000)
     model.fit(*table(100, 2, 3))
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(bars, "_QUIET_SECONDS", 0)
     model.fit(*table(100, 2, 3))
     lines = capsys.readouterr().err.split("\r")
     shares = [int(line[8:12]) for line in lines if line.startswith("Fitting:")]

@@ -4,8 +4,6 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
-from threadpoolctl import ThreadpoolController
-
 
 def one_thread() -> AbstractContextManager[Any]:
     """Return a context in which results cannot depend on the number of cores.
@@ -18,5 +16,7 @@ def one_thread() -> AbstractContextManager[Any]:
 
 
 @cache  # finding the pools takes longer than a small fit
-def _pools() -> ThreadpoolController:
+def _pools() -> Any:
+    from threadpoolctl import ThreadpoolController  # absent in the browser
+
     return ThreadpoolController()

@@ -1,19 +1,27 @@
 """A plain function or a scikit-learn transformer, put behind the bases' interface."""
 
-from collections.abc import Sequence
+import inspect
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn import config_context
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin, clone
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import PolynomialFeatures
+from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from softmaxlab._support.arrays import Array, Labels, dense
+from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 from softmaxlab._support.wording import warn
 from softmaxlab.bases.interface import Basis
 
 _TRIAL_ROWS = 8
+_PILOT_ROWS = 200  # for a trial fit, on datasets so large that it adds a tenth at most
 # Rounding, in single precision too: beside a column's largest entry, and beside any.
 _COLUMN_ROUNDING, _OVERALL_ROUNDING = 1e-4, 1e-9
 
@@ -43,11 +51,37 @@ class Borrowed(Basis):
 
     source: Any
 
+    exact_size = True
+
     def __repr__(self) -> str:
         return repr(self.source)
 
     def size(self, n_features: int) -> int:
-        """Return 1: the true size shows only once it is fitted."""
+        """Return M where it is known before fitting, and otherwise 1."""
+        *_, last = n_features, *_known_widths(self.source, n_features)
+        return last or 1
+
+    def size_on(self, X: Array) -> int:
+        """Return :meth:`size`; refuse a pipeline that is too wide between two steps."""
+        *inner, _ = _known_widths(self.source, X.shape[1])
+        for width in filter(None, inner):
+            refuse_oversize(
+                len(X) * width,
+                BASIS_LIMIT,
+                f"A step of {self!r} would make {width:,} features",
+                "Lower the degree, or give it fewer features.",
+            )
+        return self.size(X.shape[1])
+
+    def pilot_size(self, X: Array) -> int:
+        """Estimate M from a few examples, before ``fit_transform`` expands them all."""
+        if _has_own_fit_transform(self.source) and len(X) >= 10 * _PILOT_ROWS:
+            # Whatever goes wrong here, the real fit will report if it matters.
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                pilot = _seeded(
+                    clone(self.source, safe=False), np.random.default_rng(0)
+                )
+                return int(pilot.fit_transform(X[:_PILOT_ROWS].copy()).shape[1])
         return 1
 
     def fit(
@@ -58,17 +92,78 @@ class Borrowed(Basis):
         weights: Array | None = None,
     ) -> BorrowedFeatures:
         """Fit a transformer's clone, and measure what it, or the function, returns."""
-        source = self.source
+        return self.fit_transform(X, rng, labels, weights)[0]
+
+    def fit_transform(
+        self,
+        X: Array,
+        rng: np.random.Generator,
+        labels: Labels | None,
+        weights: Array | None,
+    ) -> tuple[BorrowedFeatures, Any]:
+        """Return the fitted map, and any training features from ``fit_transform``.
+
+        They can differ from what ``transform`` gives: ``TargetEncoder`` cross-fits
+        them, so that no example's features contain its own label.
+        """
+        source, training_features = self.source, None
         if hasattr(source, "transform"):
             source = _seeded(clone(source, safe=False), rng)
-            if weights is not None and has_fit_parameter(source, "sample_weight"):
-                source.fit(X.copy(), labels, sample_weight=weights)
-            else:
-                source.fit(X.copy(), labels)
+            training_features = _fit(source, X.copy(), labels, weights)
         trial = X[:: max(1, len(X) // _TRIAL_ROWS)][:_TRIAL_ROWS]
         together = _apply(source, trial)
         _warn_if_unsteady(source, trial, together)
-        return BorrowedFeatures(source, together.shape[1])
+        return BorrowedFeatures(source, together.shape[1]), training_features
+
+
+def _known_widths(source: Any, width: int | None) -> Iterator[int | None]:
+    """Yield the number of features after each step, or None where only a fit tells."""
+    if isinstance(source, Pipeline):
+        for _, step in source.steps:
+            for width in _known_widths(step, width):  # noqa: B020
+                yield width
+    elif width and isinstance(source, PolynomialFeatures):
+        yield int(clone(source).fit(np.zeros((1, width))).n_output_features_)
+    else:
+        scaler = isinstance(source, OneToOneFeatureMixin)
+        yield width if scaler or source in (None, "passthrough") else None
+
+
+def _has_own_fit_transform(transformer: Any) -> bool:
+    """Whether ``fit_transform`` is more than the inherited ``fit(X).transform(X)``."""
+    owners = (c for c in type(transformer).__mro__ if "fit_transform" in vars(c))
+    methods = (inspect.unwrap(vars(owner)["fit_transform"]) for owner in owners)
+    inherited = inspect.unwrap(TransformerMixin.fit_transform)
+    return next(methods, inherited) is not inherited
+
+
+def _fit(
+    transformer: Any, X: Array, labels: Labels | None, weights: Array | None
+) -> Any:
+    """Fit it, passing the sample weights to every part that takes them."""
+    routed = weights is not None and _request_weights(transformer)
+    direct = weights is not None and has_fit_parameter(transformer, "sample_weight")
+    extra = {"sample_weight": weights} if routed or direct else {}
+    with config_context(enable_metadata_routing=routed):
+        if _has_own_fit_transform(transformer):
+            return transformer.fit_transform(X, labels, **extra)
+        transformer.fit(X, labels, **extra)
+    return None
+
+
+def _request_weights(transformer: Any) -> bool:
+    """Have the parts of a composite ask for sample weights; return whether any does."""
+    if not hasattr(transformer, "get_params"):
+        return False
+    with config_context(enable_metadata_routing=True):
+        for part in transformer.get_params().values():
+            if hasattr(part, "set_fit_request") and not isinstance(part, type):
+                requests = getattr(get_routing_for_object(part), "fit", None)
+                if requests and requests.requests.get("sample_weight", False) is None:
+                    part.set_fit_request(sample_weight=True)
+        routing = get_routing_for_object(transformer)
+        is_composite = isinstance(routing, MetadataRouter)
+        return is_composite and bool(routing.consumes("fit", ["sample_weight"]))
 
 
 def require_columns(block: Array, size: int) -> None:

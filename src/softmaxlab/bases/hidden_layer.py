@@ -107,6 +107,8 @@ class HiddenLayer(Basis):
     batch_size: int = 128
     steps: int | None = None
 
+    exact_size = True
+
     def __post_init__(self) -> None:
         require_count("n_units", self.n_units)
         require_positive("learning_rate", self.learning_rate)

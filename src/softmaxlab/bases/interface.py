@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Protocol, Self
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Expansion(Protocol):
 
 class Basis(ABC):
     """A basis's settings. Subclass it as a frozen dataclass, with size and fit."""
+
+    exact_size: ClassVar[bool] = False  # True if it never makes fewer than ``size``
 
     @abstractmethod
     def size(self, n_features: int) -> int:
@@ -57,6 +59,8 @@ class Basis(ABC):
 
 class FixedBasis(Basis):
     """A basis that learns nothing. Subclass it with size, __call__ and names."""
+
+    exact_size = True
 
     @abstractmethod
     def __call__(self, X: Array) -> Array:

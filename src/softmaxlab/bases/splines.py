@@ -79,8 +79,7 @@ class Splines(Basis):
         weights: Array | None = None,
     ) -> SplineFeatures:
         """Place the knots, each at a value that occurs in X, and return the map."""
-        levels = np.arange(self.n_pieces + 1) / self.n_pieces
-        knots = np.quantile(X, levels, axis=0, weights=weights, method="inverted_cdf").T
+        knots = self._knots(X, weights).T
         starts, ends = knots[:, :-1], knots[:, 1:].copy()
         constant = knots[:, 0] == knots[:, -1]
         ends[constant, 0] = np.inf  # such a feature keeps one column, which is all 0
@@ -94,4 +93,10 @@ class Splines(Basis):
     def size_on(self, X: Array) -> int:
         """Return a closer bound: n distinct values have only n − 1 gaps to fill."""
         gaps = np.count_nonzero(np.diff(np.sort(X, axis=0), axis=0), axis=0)
-        return int(np.clip(gaps, 1, self.n_pieces).sum())
+        return int(np.clip(gaps, 1, min(self.n_pieces, len(X))).sum())
+
+    def _knots(self, X: Array, weights: Array | None) -> Array:
+        if self.n_pieces > len(X):  # every value is a knot
+            return np.sort(np.vstack([X, X[:1]]), axis=0)
+        levels = np.arange(self.n_pieces + 1) / self.n_pieces
+        return np.quantile(X, levels, axis=0, weights=weights, method="inverted_cdf")

@@ -1,20 +1,34 @@
 """From a user's columns to X′: scale, apply each basis, append the ones."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from softmaxlab._support.arrays import Array, dense, row_blocks
-from softmaxlab._support.memory import BASIS_LIMIT, FIT_LIMIT, refuse_oversize
+from softmaxlab._support.memory import (
+    BASIS_LIMIT,
+    FIT_LIMIT,
+    in_digits,
+    refuse_oversize,
+)
 from softmaxlab.bases import Basis, Expansion, FixedBasis
-from softmaxlab.bases.borrowed import BorrowedFeatures, require_columns
+from softmaxlab.bases.borrowed import Borrowed, BorrowedFeatures, require_columns
 from softmaxlab.fitting.inputs import TrainingRows
 from softmaxlab.fitting.scaling import SCALINGS, Scaler, standard
+from softmaxlab.softmax import add_bias_column
 
 _LARGEST_FEATURE = 1e100  # the Hessian sums squares, and those must not overflow
 _COPIES_TO_LEARN = 3  # of its input, that a basis may hold while it is fitted
+_TINY = 1e-8  # a feature this small beside the largest value may be rounding error
+_PERTURBATION = 1e-12  # relative: a few thousand units in the last place
+_PROBED_ROWS = 100
+_SMALLER_BASIS = (
+    "Lower the degree, use Powers or a RadialBasis with a few hundred centres, or fit "
+    "on fewer examples or features."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,29 +100,91 @@ def fit_features(
         scaler = SCALINGS[scaling](X, rows.counts)
     features = FeatureMap(scaler, (), (X.shape[1],))
     design = features.design(X)
-    for place, basis in enumerate(bases, start=1):
-        check = check_size if place == len(bases) else None
+    for place, basis in enumerate(bases):
+        check = check_size if place == len(bases) - 1 else None
         given = design[:, :-1]
         if not isinstance(basis, FixedBasis):
             _refuse_crowding(basis, X, given, _COPIES_TO_LEARN * given.size)
-        _refuse_oversize(basis, len(X), basis.size_on(given), check)
-        fitted = basis.fit(given, rng, rows.codes, rows.uneven_weights)
-        size = _expand(fitted, given[:2]).shape[1]
-        _refuse_oversize(basis, len(X), size, check)
-        _refuse_crowding(basis, X, given, len(X) * size)
-        design = FeatureMap(None, (fitted,), (features.size, size)).design(given)
-        features = FeatureMap(
-            scaler, (*features.bases, fitted), (*features.sizes, size)
-        )
+        _refuse_wide_chain(bases[place:], given, check_size)
+        try:
+            fitted, design = _fit_basis(basis, given, rows, rng, check)
+        except MemoryError as error:
+            raise ValueError(
+                f"{basis!r} ran out of memory on {given.shape[1]:,} features of "
+                f"{len(X):,} examples. {_SMALLER_BASIS}"
+            ) from error
+        sizes = (*features.sizes, design.shape[1] - 1)
+        features = FeatureMap(scaler, (*features.bases, fitted), sizes)
     if scale_basis:
-        basis_scaler = standard(design[:, :-1], rows.counts)
+        basis_scaler = _basis_scaler(features, rows, design[:, :-1])
         design[:, :-1] -= basis_scaler.origin
         design[:, :-1] /= basis_scaler.unit
         features = replace(features, basis_scaler=basis_scaler)
     return features, design
 
 
-def _expand(basis: Expansion, X: Array) -> Array:
+def _fit_basis(
+    basis: Basis,
+    given: Array,
+    rows: TrainingRows,
+    rng: np.random.Generator,
+    check_size: Callable[[int], None] | None,
+) -> tuple[Expansion, Array]:
+    """Return the fitted basis, and its features of the training set with the ones."""
+    arguments = given, rng, rows.codes, rows.uneven_weights
+    fitted: Expansion
+    if isinstance(basis, Borrowed):
+        _refuse_oversize(basis, len(given), basis.pilot_size(given), check_size)
+        fitted, made = basis.fit_transform(*arguments)
+    else:
+        fitted, made = basis.fit(*arguments), None
+    size = _expand(fitted, given[:2]).shape[1]
+    _refuse_oversize(basis, len(given), size, check_size)
+    _refuse_crowding(basis, rows.X, given, len(given) * size)
+    if made is None:
+        return fitted, FeatureMap(None, (fitted,), (given.shape[1], size)).design(given)
+    block = _expand(lambda _: dense(made), given)
+    _check_columns(block, size)
+    return fitted, np.ascontiguousarray(add_bias_column(block))
+
+
+def _basis_scaler(features: FeatureMap, rows: TrainingRows, expanded: Array) -> Scaler:
+    """Standardise the basis's features, except those that are only rounding error.
+
+    PCA beyond the rank of the data makes such features. Being tiny is no proof, since
+    x⁵ can be tiny too. So the input is perturbed in its last digits: a feature that
+    then moves by more than its standard deviation is noise, and is not magnified.
+    """
+    scaler = standard(expanded, rows.counts)
+    noise = scaler.unit < _TINY * max(expanded.max(), -expanded.min())
+    if noise.any() and features.bases:
+        sample = rows.X[:: max(1, len(rows.X) // _PROBED_ROWS)]
+        draws = np.random.default_rng(0).standard_normal(sample.shape)
+        perturbed = sample + _PERTURBATION * np.abs(sample).max(axis=0) * draws
+        with suppress(ValueError):  # an encoder may refuse values that it has not seen
+            change = features.design(perturbed) - features.design(sample)
+            noise &= np.abs(change[:, :-1]).mean(axis=0) > scaler.unit
+        return Scaler(scaler.origin, np.where(noise, 1.0, scaler.unit))
+    return scaler
+
+
+def _refuse_wide_chain(
+    bases: Sequence[Basis], given: Array, check_size: Callable[[int], None]
+) -> None:
+    """Check the width of each basis before any is trained, as far as it is known."""
+    n_rows = len(given)
+    for place, basis in enumerate(bases, start=1):
+        size = basis.size_on(given)
+        _refuse_oversize(
+            basis, n_rows, size, check_size if place == len(bases) else None
+        )
+        if not basis.exact_size:
+            break
+        # Stands in for features that do not exist yet, and takes no memory.
+        given = np.broadcast_to(np.arange(float(n_rows))[:, None], (n_rows, size))
+
+
+def _expand(basis: Callable[[Array], Array], X: Array) -> Array:
     with np.errstate(all="ignore"):  # NaN and infinity are reported by name later
         block = np.asarray(basis(X), dtype=float)
     if block.ndim != 2 or len(block) != len(X):
@@ -143,9 +219,8 @@ def _refuse_oversize(
     refuse_oversize(
         n_rows * size,
         BASIS_LIMIT,
-        f"{basis!r} would make {size:,} columns for {n_rows:,} rows",
-        "Lower the degree, use Powers or a RadialBasis with a few hundred centres, or "
-        "fit on fewer rows or columns.",
+        f"{basis!r} would make {in_digits(size)} columns for {n_rows:,} rows",
+        _SMALLER_BASIS,
     )
     if check_size is not None:
         check_size(size)

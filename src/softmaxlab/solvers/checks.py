@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.wording import warn
@@ -66,6 +65,8 @@ def check_solution(solver: Solver, objective: Objective, solution: Any) -> None:
         )
     counts_penalty = isinstance(solver, Newton | FirstOrder)
     if not counts_penalty and _too_large(objective, solution.W):
+        from sklearn.exceptions import ConvergenceWarning  # absent in the browser
+
         warn(
             f"{name} returned weights that are too large for the penalty: shrinking "
             "them lowers the objective. objective.loss_and_gradient leaves the penalty "
