@@ -22,7 +22,7 @@ def beans(n_rows):
 
 
 def survey(n_rows):
-    """An identifier, 8 columns of numbers with gaps, 7 of words, and a label."""
+    """An identifier, 8 columns of numbers with missing values, 7 of words, and a label."""
     table, rng = beans(n_rows), np.random.default_rng(0)
     numbers = table.iloc[:, :8].mask(rng.random((n_rows, 8)) < 0.02)
     answers = rng.choice(["never", "sometimes", "often", "always"], (n_rows, 7))
@@ -40,10 +40,14 @@ def cases(folder):
     beans(ROWS).to_csv(path, index=False, lineterminator="\r\n", **european)
     yield "the same, with decimal commas", path, partial(pd.read_csv, **european)
     survey(ROWS).to_csv(path, index=False, na_rep="?")
-    yield "half words, with gaps", path, partial(pd.read_csv, na_values="?")
+    yield "half words, with missing values", path, partial(pd.read_csv, na_values="?")
     path = folder / "table.xlsx"
     beans(SHEET_ROWS).to_excel(path, index=False)
-    yield f"xlsx of numbers, {SHEET_ROWS:,} rows", path, pd.read_excel
+    yield (
+        f"xlsx of numbers, {SHEET_ROWS:,} rows",
+        path,
+        partial(pd.read_excel, engine="calamine"),
+    )
 
 
 def cpu_seconds(task):

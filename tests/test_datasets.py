@@ -1,4 +1,4 @@
-"""The named data sets, and their download from a server on loopback."""
+"""The named datasets, and their download from a server on loopback."""
 
 import hashlib
 import io
@@ -9,6 +9,7 @@ import zipfile
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -50,6 +51,8 @@ class Publisher(BaseHTTPRequestHandler):
         withheld = server.withheld + 1000 * (mishap == "stops short")
         self.send_response(mishap if isinstance(mishap, int) else server.status)
         self.send_header("Content-Length", str(len(server.body) + withheld))
+        if server.retry_after:
+            self.send_header("Retry-After", server.retry_after)
         self.end_headers()
         self.wfile.write(server.body)
 
@@ -61,6 +64,7 @@ class Publisher(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as server:
         vars(server).update(status=200, body=zipped(TABLE), withheld=0, silent=False)
+        server.retry_after = ""
         server.requests, server.mishaps, server.closing = [], [], threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         study = STUDIES["wine-red"]
@@ -78,7 +82,7 @@ def server(tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_a_table_is_downloaded_once(server):
+def test_a_dataset_is_downloaded_once(server):
     assert load_dataset("wine-red").y.tolist() == [3, 8]
     assert load_dataset("wine-red").X["acid"].tolist() == [1.5, 2.5]
     assert server.requests == ["/186/wine+quality.zip"]
@@ -138,9 +142,11 @@ def test_a_failure_leaves_nothing_and_says_what_to_do(
         ("wine-white", (4898, 11), 7, 937),
     ],
 )
-def test_the_tables_have_their_published_sizes(name, shape, classes, repeats):
+def test_the_datasets_have_their_published_sizes(name, shape, classes, repeats):
     if name in STUDIES and not os.environ.get("SOFTMAXLAB_DATA"):
-        pytest.skip("SOFTMAXLAB_DATA does not name a folder with the study tables")
+        pytest.skip(
+            "SOFTMAXLAB_DATA does not name a folder with the case studies' files"
+        )
     data = load_dataset(name)
     assert (data.X.shape, data.y.nunique(), data.X.duplicated().sum()) == (
         shape,
@@ -151,19 +157,27 @@ def test_the_tables_have_their_published_sizes(name, shape, classes, repeats):
     assert data.credit
 
 
-@pytest.mark.parametrize("mishap", [500, 503, "hangs up", "stops short"])
-def test_a_passing_fault_is_tried_again(server, mishap):
+@pytest.mark.parametrize("mishap", [429, 500, 503, "hangs up", "stops short"])
+def test_a_transient_failure_is_tried_again(server, mishap):
     server.mishaps = [mishap, mishap]
     assert load_dataset("wine-red").y.tolist() == [3, 8]
     assert len(server.requests) == 3
 
 
-@pytest.mark.parametrize(("status", "tries"), [(503, 3), (404, 1)])
+@pytest.mark.parametrize(("status", "tries"), [(503, 3), (429, 3), (404, 1)])
 def test_the_tries_come_to_an_end(server, status, tries):
     server.status = status
     with pytest.raises(OSError, match=f"answered {status}"):
         load_dataset("wine-red")
     assert len(server.requests) == tries
+
+
+@pytest.mark.parametrize(("asked", "pause"), [("7", 7), ("3600", 30), ("soon", 0)])
+def test_the_pause_that_a_server_asks_for_is_kept(server, monkeypatch, asked, pause):
+    server.mishaps, server.retry_after, pauses = [429], asked, []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=pauses.append))
+    assert len(load_dataset("wine-red").y) == 2
+    assert pauses == [pause]
 
 
 def test_a_certificate_failure_is_called_one(server, monkeypatch):
@@ -183,7 +197,9 @@ def test_a_certificate_failure_is_called_one(server, monkeypatch):
     assert len(greeted) == 1
 
 
-def test_a_table_of_the_suite_is_sought_in_three_places(server, tmp_path, monkeypatch):
+def test_a_dataset_of_the_suite_is_sought_in_three_places(
+    server, tmp_path, monkeypatch
+):
     server.body = b"@attribute x real\n@attribute k {a,A}\n@data\n1,a\n?,A\n"
     digest = hashlib.sha256(server.body).hexdigest()
     monkeypatch.setitem(vars(suite)["_SHA256"], "glass.arff", digest)
@@ -228,7 +244,7 @@ def test_read_table_gives_the_suite_its_declared_classes_and_types(name):
 
 
 @needs_data
-def test_what_is_no_feature_of_the_suite_is_left_out():
+def test_what_is_not_a_feature_of_the_suite_is_left_out():
     vowel = load_dataset("vowel")
     assert (vowel.X.shape, vowel.y.nunique()) == ((990, 11), 11)
     assert vowel.groups.value_counts().tolist() == [66] * 15

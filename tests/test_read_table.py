@@ -1,8 +1,10 @@
 """One small table, saved in the many ways that people save it."""
 
+import gzip
 import io
-import re
+import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -10,7 +12,7 @@ import pandas as pd
 import pytest
 
 from softmaxlab import read_table
-from softmaxlab.data.reading import limits
+from softmaxlab.data.reading import files
 
 ROWS = [
     ["mass", "price", "colour", "kind"],
@@ -68,6 +70,25 @@ def read(tmp_path):
     return read
 
 
+def strict(content):
+    """Give a workbook the namespaces of Strict Open XML."""
+    with zipfile.ZipFile(io.BytesIO(content)) as old:
+        parts = {name: old.read(name).decode() for name in old.namelist()}
+    for space in ("spreadsheetml/2006/main", "officeDocument/2006/relationships"):
+        new = "purl.oclc.org/ooxml/" + space.replace("2006/", "")
+        usual = "schemas.openxmlformats.org/" + space
+        parts = {name: xml.replace(usual, new) for name, xml in parts.items()}
+    return archive(**parts)
+
+
+def saved_by(write, **options):
+    write(file := io.BytesIO(), **options)
+    return file.getvalue()
+
+
+FILES = Path(__file__).parent / "files"
+FULL_WIDTH = str.maketrans("0123456789.-", "０１２３４５６７８９．－")
+FRAME = X.assign(kind=Y)
 CELLS = [ROWS[0], *X.assign(kind=Y).to_numpy().tolist()]
 ARFF = "% a comment\n@RELATION r\n@ATTRIBUTE mass\tREAL\n@attribute 'price' numeric\n"
 ARFF += "@attribute colour {red, blue, None}\n@attribute kind {pear,plum}\n\n@DATA\n"
@@ -115,7 +136,19 @@ FORMS = {
     "letter case": text().replace("red,pear\n2", "RED, Pear\n2"),
     "utf-8 mark": text().encode("utf-8-sig"),
     "utf-16": text("\t").encode("utf-16"),
-    "utf-16 without a mark": text().encode("utf-16-be"),
+    "full-width digits": text().translate(FULL_WIDTH),
+    "one full-width cell": text().replace("1.5,", "１。５,"),
+    "gzip": gzip.compress(text().encode()),
+    "gzip of tabs": gzip.compress(text("\t").encode()),
+    "zip": archive(**{"a/t.csv": text(), "__MACOSX/a/._t.csv": "", "README.md": ""}),
+    "zip of a workbook": archive(book=xlsx(CELLS)),
+    "xls": (FILES / "fruit.xls").read_bytes(),
+    "ods": (FILES / "fruit.ods").read_bytes(),
+    "strict xlsx": strict(xlsx(CELLS)),
+    "stata": saved_by(FRAME.to_stata, write_index=False),
+    "stata with value labels": saved_by(
+        FRAME.astype({"kind": "category", "mass": "float32"}).to_stata, version=118
+    ),
     "arff": ARFF + text(rows=ROWS[1:]).replace("red", "'red'"),
     "xlsx": xlsx(CELLS),
     "xlsx of text": xlsx(ROWS),
@@ -166,7 +199,8 @@ def test_telling_a_header_from_a_row(read, content, names, rows):
         ("cp1252", ["µg", "Müller", "señor"]),
         ("gbk", ["长度", "甲", "乙"]),
         ("gbk", ["pH值", "A类", "B类"]),
-        ("utf-16-le", ["长度", "甲", "乙"]),
+        ("gbk", ["結果", "李喆", "张玥"]),
+        ("utf-8", ["price€ cost£", "Müller", "café"]),
     ],
 )
 def test_encodings(read, encoding, words):
@@ -192,7 +226,7 @@ def test_nothing_happens_silently(read):
         assert any(part in note for note in found.notes), part
 
 
-def test_columns_that_are_no_features_are_named_and_can_be_kept(read):
+def test_columns_that_are_not_features_are_named_and_can_be_kept(read):
     frame = pd.DataFrame(
         {"n": range(101, 131), "x": np.cos(range(30)), "kind": ["a", "b"] * 15}
     )
@@ -250,10 +284,17 @@ def test_guesses_and_their_overrides(read, content, settings, values):
         (text().replace("blue", '"blue'), {}, "line 3 does not end"),
         ("kind\na\nb\n", {}, "No feature is left"),
         (b"%PDF-1.7", {}, "a PDF"),
-        (bytes(range(256)), {}, "binary"),
+        (bytes(range(99)), {}, "binary"),
         ('[{"mass": 1}]', {}, "JSON"),
         ("<!DOCTYPE html><p>", {}, "web page"),
-        (archive(letter="Dear"), {}, "zip archive"),
+        (archive(a="x", b="y"), {}, "holds 'a' and 'b'"),
+        (gzip.compress(text().encode())[:-9], {}, "damaged"),
+        (b"<stata_dta>cut", {}, "Stata"),
+        (b"\xd0\xcf\x11\xe0 locked", {}, "password"),
+        (text().encode("utf-16-be"), {}, "UTF-16.*encoding="),
+        ("x,k\n15%,a\n0.2,b\n", {}, "mixes % and fractions"),
+        ("1 1:2\n2 9999999:1\n", {}, "5,000 columns"),
+        (("1," * 5000 + "k\n") * 3, {}, "5,000 columns"),
         (xlsx(CELLS)[:900], {}, "damaged"),
         (xlsx(CELLS), {"sheet": "Data"}, "sheets are 'Sheet'"),
         (text(), {"encoding": "utf-9"}, "encoding="),
@@ -261,7 +302,7 @@ def test_guesses_and_their_overrides(read, content, settings, values):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
 )
-def test_each_fault_has_its_own_message(read, content, settings, message):
+def test_each_invalid_file_has_its_own_message(read, content, settings, message):
     with pytest.raises(ValueError, match=message):
         read(content, **settings)
 
@@ -273,12 +314,13 @@ def test_each_fault_has_its_own_message(read, content, settings, message):
         ("cells", text()),
         ("cells", xlsx(CELLS)),
         ("cells", FORMS["arff"]),
-        ("bytes once unpacked", archive(**{"xl/workbook.xml": "0" * 1000})),
+        ("cells", FORMS["stata"]),
+        ("workbook_bytes", archive(**{"mimetype": "0" * 1000})),
     ],
-    ids=["bytes", "cells", "cells of a sheet", "cells of ARFF", "unpacked bytes"],
+    ids=["bytes", "CSV", "sheet", "ARFF", "Stata", "workbook"],
 )
 def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit, content):
-    monkeypatch.setitem(limits.LIMITS, limit, 10)
+    monkeypatch.setitem(files.LIMITS, limit, 10)
     with pytest.raises(ValueError, match="too large: it has over 10 "):
         read(content)
 
@@ -289,18 +331,65 @@ def test_a_missing_file_gets_a_suggestion(tmp_path):
         read_table(tmp_path / "bean.csv")
 
 
-def test_a_formula_gives_its_saved_result_and_otherwise_its_text(tmp_path):
-    bare, saved = tmp_path / "bare.xlsx", tmp_path / "saved.xlsx"
-    pd.DataFrame({"size": [1.5, 2.5], "kind": ["=1+1", "b"]}).to_excel(
-        bare, index=False
-    )
-    table = read_table(bare)
-    assert table.y.tolist() == ["=1+1", "b"]
-    assert "no saved results" in table.notes[0]
+@pytest.mark.parametrize("pack", [gzip.compress, lambda rows: archive(table=rows)])
+def test_the_size_limit_holds_after_decompression(read, monkeypatch, pack):
+    monkeypatch.setitem(files.LIMITS, "bytes", 1000)
+    packed = pack(b"x,k\n" + b"1.5,a\n" * 1000)
+    assert len(packed) < 1000
+    with pytest.raises(ValueError, match="over 1,000 bytes"):
+        read(packed)
 
-    with zipfile.ZipFile(bare) as old, zipfile.ZipFile(saved, "w") as new:
-        for name in old.namelist():
-            xml = re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>2</v>", old.read(name))
-            new.writestr(name, xml)
-    table = read_table(saved, categorical="kind")
-    assert (table.y.tolist(), table.notes) == (["2", "b"], ())
+
+def test_a_folder_is_called_one(tmp_path):
+    with pytest.raises(FileNotFoundError, match="is a folder"):
+        read_table(tmp_path)
+
+
+def test_parquet_keeps_its_types_and_a_named_index(read):
+    pytest.importorskip("pyarrow")
+    frame = FRAME.assign(
+        zip=["02134", "90210", None, "02134"],
+        single=np.float32([17.8, np.nan, 0.1, 3]),
+        when=pd.date_range("2024", periods=4),
+    ).set_axis(pd.Index([7, 9, 8, 2**60 + 1], name="id"))
+    found = read(saved_by(frame.to_parquet), "kind")
+    expected = X.assign(zip=frame["zip"].array, single=[17.8, np.nan, 0.1, 3])
+    pd.testing.assert_frame_equal(found.X, expected)
+    assert found.identifiers["id"].tolist() == ["7", "9", "8", str(2**60 + 1)]
+
+
+def test_spss_gives_its_value_labels(tmp_path):
+    labels = {"kind": {1: "pear", 2: "plum"}}
+    pytest.importorskip("pyreadstat").write_sav(
+        X.assign(kind=[1, 2, 1, 2]), tmp_path / "t.sav", variable_value_labels=labels
+    )
+    found = read_table(tmp_path / "t.sav")
+    pd.testing.assert_frame_equal(found.X, X)
+    assert found.y.tolist() == Y
+
+
+@pytest.mark.parametrize(
+    ("start", "module", "extra"),
+    [(b"PAR1\x15", "pyarrow.parquet", "parquet"), (b"$FL2@", "pyreadstat", "spss")],
+)
+def test_an_absent_extra_is_named(read, monkeypatch, start, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(ImportError, match=rf"softmaxlab\[{extra}\]"):
+        read(start)
+
+
+def test_libsvm_leaves_out_zeros_even_in_the_last_columns(read):
+    first = read("+1 1:0.5 3:2\n-1 2:1.5\n+1 3:-1e-1\n")
+    assert first.X.to_numpy().tolist() == [[0.5, 0, 2], [0, 1.5, 0], [0, 0, -0.1]]
+    assert first.y.tolist() == [1, -1, 1]
+    second = read("-1 1:4\n", like=first)
+    assert (second.X.to_numpy().tolist(), second.y.tolist()) == ([[4, 0, 0]], [-1])
+    assert second.notes == ()
+
+
+@pytest.mark.parametrize("save", [xlsx, lambda rows: text(rows=rows)])
+def test_error_cells_are_missing_values(read, save):
+    rows = [ROWS[0], ["#NULL!", "#DIV/0!", "#REF!", "pear"], *ROWS[2:]]
+    found = read(save(rows))
+    assert found.X.isna().sum().tolist() == [1, 1, 1]
+    assert any("#DIV/0!" in note for note in found.notes)

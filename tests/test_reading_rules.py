@@ -15,7 +15,7 @@ RNG = np.random.default_rng(0)
 BASE = pd.DataFrame(
     {"x": RNG.normal(size=N).round(2), "kind": np.repeat(["a", "b"], N // 2)}
 )
-GAPPY = np.cumsum(RNG.integers(1, 9, N))
+UNEVEN = np.cumsum(RNG.integers(1, 9, N))
 
 
 @pytest.fixture
@@ -44,16 +44,16 @@ NO_FEATURES = {
     "in tens": ("n", range(10, 10 * N + 1, 10)),
     "as floats": ("n", np.arange(N) + 0.0),
     "some rows deleted": ("n", np.delete(np.arange(N + 3), [4, 9, 30])),
-    "with a gap": ("n", [*range(7), None, *range(8, N)]),
+    "with a missing value": ("n", [*range(7), None, *range(8, N)]),
     "shuffled": ("n", RNG.permutation(N + 5)[:N]),
     "anew in each class": ("n", [*range(N // 2)] * 2),
-    "sorted codes": ("patient", 700_000 + 37 * GAPPY),
+    "sorted codes": ("patient", 700_000 + 37 * UNEVEN),
     "named codes": ("order number", RNG.integers(100_000, 999_999, N)),
-    "day numbers": ("when", 45_000 + GAPPY // 4),
-    "day numbers with hours": ("when", 45_000 + GAPPY / 3),
+    "day numbers": ("when", 45_000 + UNEVEN // 4),
+    "day numbers with hours": ("when", 45_000 + UNEVEN / 3),
     "named day numbers": ("visit_date", 45_000 + RNG.integers(0, 900, N)),
     "compact dates": ("when", 20240100 + RNG.integers(1, 29, N)),
-    "seconds": ("when", 1_700_000_000 + 613 * GAPPY),
+    "seconds": ("when", 1_700_000_000 + 613 * UNEVEN),
     "months": ("when", [f"{2000 + n // 12}-{n % 12 + 1:02}" for n in range(N)]),
     "lettered codes": ("n", [f"P{n:03}" for n in range(N)]),
     "codes too long for a float": ("id", [10**19 + 7 * n for n in range(N)]),
@@ -86,7 +86,7 @@ def test_a_measurement_is_kept(read, name, values):
 
 
 def test_a_doubtful_column_is_kept_and_named(read):
-    table = read(beside("size", GAPPY**2))
+    table = read(beside("size", UNEVEN**2))
     assert "size" in table.X
     assert noted(table, "'size'", "identifiers", "drop=")
 
@@ -136,7 +136,7 @@ def test_numbers_with_units_never_become_categories_in_silence(read):
         (["A", "B"] * 9 + ["NA"], {}, 2),
     ],
 )
-def test_classes_that_differ_in_case_or_are_spelt_like_gaps(
+def test_classes_that_differ_in_case_or_look_like_missing_values(
     read, labels, settings, n_classes
 ):
     table = read("x,kind\n" + "".join(f"0.5,{each}\n" for each in labels), **settings)
@@ -218,10 +218,10 @@ def test_every_form_gives_the_clean_table(read, form):
     assert table.y.tolist() == ["a", "b", "a", "b"]
 
 
-def test_a_row_of_types_makes_categories_of_numbers_and_leaves_gaps_gaps(read):
+def test_a_row_of_types_makes_categories_of_numbers_and_keeps_missing_values(read):
     table = read("n\tx\tkind\nd\tc\td\n1\t0.5\t0\n?\t1.5\t1\n")
-    assert (table.X["n"].fillna("gap").tolist(), table.y.tolist()) == (
-        ["1", "gap"],
+    assert (table.X["n"].fillna("missing").tolist(), table.y.tolist()) == (
+        ["1", "missing"],
         [0, 1],
     )
 
@@ -233,7 +233,7 @@ def test_the_header_may_lack_the_name_of_a_first_column(read):
         read("mass,kind\n1,5,a\n1,25,b\n")  # unquoted decimal commas
 
 
-def test_two_tabs_around_a_gap_stay_two(read):
+def test_two_tabs_around_an_empty_cell_stay_two(read):
     table = read("x\ty\tkind\n1.5\t\ta\n2.5\t4\tb\n\t5\ta\n")
     np.testing.assert_equal(table.X.to_numpy(), [[1.5, np.nan], [2.5, 4], [np.nan, 5]])
 
@@ -244,9 +244,9 @@ def test_what_arff_declares_is_not_guessed_again(read):
         "@attribute on date 'yyyy'\n@attribute k {x,X}\n@data\n"
         "'02134',NA,2020,x\n90210,'?',2021,X\n?,\"it's, 5%\",2020,x\n'a\\tb',?,2020,x\n"
     )
-    assert table.X.fillna("gap").to_dict("list") == {
-        "zip": ["02134", "90210", "gap", "a\tb"],
-        "v": ["NA", "?", "it's, 5%", "gap"],
+    assert table.X.fillna("missing").to_dict("list") == {
+        "zip": ["02134", "90210", "missing", "a\tb"],
+        "v": ["NA", "?", "it's, 5%", "missing"],
     }
     assert table.y.tolist() == ["x", "X", "x", "x"]
 
@@ -263,7 +263,7 @@ def test_what_arff_declares_is_not_guessed_again(read):
     ],
     ids=range(6),
 )
-def test_arff_that_breaks_its_word_is_refused(read, content, message):
+def test_arff_that_contradicts_its_declarations_is_refused(read, content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
 
@@ -298,7 +298,7 @@ def test_merged_cells_all_hold_their_value(read):
     merged = ["A1:C1", "A3:A4", "C3:C4", "C5:C6", "A5:B5"]
     table = read(workbook([["A title"], *SHEET], merged=merged))
     assert table.X.assign(kind=table.y).to_numpy().tolist() == SHEET[1:]
-    assert noted(table, "merged", "A3:A4")
+    assert noted(table, "merged", "lines 3")
 
 
 @pytest.mark.parametrize("result", [b"<v />", b"<v>0</v>"])
@@ -312,9 +312,7 @@ def test_formulas_never_calculated_affect_their_own_sheet_only(read, result):
     content = workbook([SHEET[0], [1.5, "=1+1", "a"], *SHEET[2:]], SUMS, edit=edit)
     assert read(content).X["y"].tolist() == [2, 3, 4, 1]
     assert not noted(read(content), "calculated")
-    table = read(content, sheet=1)
-    assert list(table.X) == ["x"]
-    assert noted(table, "'y'", "never calculated")
+    assert noted(read(content, sheet=1), "'y'", "never calculated")
 
 
 @pytest.mark.parametrize(
@@ -325,8 +323,7 @@ def test_formulas_never_calculated_affect_their_own_sheet_only(read, result):
         ("utf-8", ["x", "não", "ação"]),
         ("gbk", ["年龄", "男", "女"]),
         ("utf-8", ["BMI", "low", "high"]),  # begins as a bitmap does
-        ("utf-16-le", ["长度", "甲", "乙"]),
-        ("utf-16-be", ["x", "a", "b"]),
+        ("utf-16", ["长度", "甲", "乙"]),
         ("utf-32", ["x", "é", "上"]),
     ],
 )
@@ -340,9 +337,74 @@ def test_a_few_words_among_many_numbers_tell_the_encoding(read, encoding, words)
 
 def test_an_error_names_the_encoding_taken(read):
     content = "вес,сорт\n1.5,груша\n2.5,яблоко\n".encode("cp1251")
-    with pytest.raises(ValueError, match=r"Windows-1252.*encoding="):
+    with pytest.raises(ValueError, match=r"windows-1252.*encoding="):
         read(content, "сорт")
     assert read(content, "сорт", encoding="cp1251").y.tolist() == ["груша", "яблоко"]
+
+
+def test_a_few_chinese_names_among_english_ones(read):
+    rows = "Coastal,Winter_Wheat,6.5,Grade_Two\nInland,Spring_Barley,2.5,Grade_One\n"
+    table = read(("region_name,previous_crop,温度,等级\n" + rows * 9).encode("gbk"))
+    assert (table.X.columns[-1], table.y.name) == ("温度", "等级")
+
+
+@pytest.mark.parametrize("dtype", [int, bool])
+def test_a_one_hot_label_becomes_one_column(read, dtype):
+    kinds = ["ash", "elm", "oak", "elm"] * (N // 4)
+    frame = BASE[["x"]].assign(tall=np.arange(N) % 3 // 2)
+    frame = frame.join(pd.get_dummies(kinds, dtype=dtype))
+    table = read(frame)
+    assert (list(table.X), table.y.tolist()) == (["x", "tall"], kinds)
+    assert noted(table, "'ash', 'elm' and 'oak'")
+    assert read(frame[:2], like=table).y.tolist() == kinds[:2]
+    assert read(frame[["x", "tall"]], like=table).y is None
+    assert read(frame, "oak").y.nunique() == 2
+    assert "elm" in read(frame.drop(columns="ash")).X  # some rows have no 1
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "likelier"),
+    [
+        ("label,a,b,c\n", "1", "label"),
+        ("a,Class,b,c\n", "1", "Class"),
+        ("digit,p1,p2,p3\n", "1", "digit"),
+        ("", "T", "column 1"),
+        ("", "1", None),
+        ("class,a,b,label\n", "1", None),
+        ("colour,a,b,c\n", "T", None),
+    ],
+)
+def test_a_likelier_label_than_the_last_column_is_named(read, header, first, likelier):
+    content = header + f"{first},0,7,0\n{first},5,3,255\n" * 3
+    table = read(content)
+    assert table.y.tolist() == [0, 255] * 3
+    assert noted(table, f"target={likelier!r}" if likelier else "target=") == bool(
+        likelier
+    )
+    assert not noted(read(content, 3), "target=")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "garden,grow,,home\nResponse,Roses,Beans,Response\n",
+        "garden,grow,Beans,home\nHave one?,Roses?,Beans?,Where?\n",
+        "garden,grow,Beans,home\nHave one?,Roses?,Beans?,Where?\n"
+        + ",".join(['"{""ImportId"":""QID1""}"'] * 4)
+        + "\n",
+    ],
+    ids=["SurveyMonkey", "questions", "Qualtrics"],
+)
+def test_a_surveys_further_header_rows_are_not_data(read, header):
+    table = read(header + "No,,Beans,Town\nYes,Roses,,Village\n" * 10)
+    assert list(table.X) == ["garden", "grow", "Beans"]
+    assert table.y.tolist() == ["Town", "Village"] * 10
+    assert noted(table, "line 2", "header")
+
+
+def test_a_first_row_with_one_rare_value_is_data(read):
+    table = read("garden,home\nYes,Farm\n" + "No,Town\nYes,Village\n" * 10)
+    assert table.y[0] == "Farm"
 
 
 LONG = "".join(f"{n % 89 / 4},{n % 7},{'ab'[n % 2]}\n" for n in range(500))
@@ -364,10 +426,10 @@ def test_an_oddity_far_down_is_read_as_one_at_the_top(read, late, values, lines)
     assert table.lines == (*range(2, 502), *lines)
 
 
-def test_a_gap_far_down_is_named_as_it_was_spelt(read):
+def test_a_missing_value_far_down_is_named_as_it_was_spelt(read):
     table = read("x,y,kind\n" + LONG + "N/A,,a\n1,null,b\n")
     assert noted(table, "'N/A' in column 'x'", "line 502")
-    assert noted(table, "'null' in column 'y'", "lines 502, 503")
+    assert noted(table, "'null' in column 'y'", "line 503")
 
 
 @pytest.mark.parametrize(
@@ -381,6 +443,6 @@ def test_a_gap_far_down_is_named_as_it_was_spelt(read):
         ('1,2,"a\n', "line 502 does not end"),
     ],
 )
-def test_a_fault_far_down_is_named(read, late, message):
+def test_an_invalid_cell_far_down_is_named(read, late, message):
     with pytest.raises(ValueError, match=message):
         read("x,y,kind\n" + LONG + late + LONG)

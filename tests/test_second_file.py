@@ -1,12 +1,21 @@
 """From a second file, read like the first, to predictions that can be joined to it."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from softmaxlab import SoftmaxClassifier, load_dataset, read_table, save_predictions
+from softmaxlab import (
+    SoftmaxClassifier,
+    compare,
+    load_dataset,
+    read_table,
+    save_predictions,
+)
 
 FIRST = """id,postcode,mass,region,kind
 001,02134,1.5,NA,1
@@ -54,7 +63,7 @@ def test_a_second_file_gets_the_columns_and_types_of_the_first(
 
 
 def test_nothing_is_guessed_from_the_second_file(read, first):
-    rows = "".join(f"{n:05},{n},\n" for n in range(30))  # codes, a counter and gaps
+    rows = "".join(f"{n:05},{n},\n" for n in range(30))  # codes, a counter and blanks
     new = read("postcode,mass,region\n" + rows, like=first)
     assert new.X["postcode"][3] == "00003"
     assert new.X.dtypes.equals(first.X.dtypes)
@@ -108,10 +117,49 @@ def test_an_option_of_the_first_file_serves_where_nothing_tells(read, encoding):
     assert new.X.to_dict("list") == {"вес": [3.125], "рост": [4]}
 
 
-def test_a_table_of_the_book_can_be_the_first(read):
+def test_a_dataset_of_the_book_can_be_the_first(read):
     iris = load_dataset("iris")
     new = read(iris.X.iloc[:3, ::-1].to_csv(), like=iris)
     pd.testing.assert_frame_equal(new.X, iris.X[:3])
+
+
+@pytest.mark.parametrize(
+    ("last", "n_rows"), [("Total,9,", 3), ("Total,3,", 3), ("Sum,9,", 3), ("Sum,3,", 2)]
+)
+def test_a_row_of_a_second_file_is_a_total_only_if_it_can_be_nothing_else(
+    read, last, n_rows
+):
+    first = read("cover,x,kind\n" + "Total,1,a\nPartial,2,b\n" * 3)
+    new = read("cover,x,kind\nPartial,1,\nPartial,2,\n" + last, like=first)
+    assert len(new.X) == n_rows
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "value"),
+    [("15%", "0.07", 7), ("15%", "7", 7), ("0.15", "7%", 0.07), ("15", "7%", 7)],
+)
+def test_percentages_get_the_scale_of_the_first_file(read, earlier, later, value):
+    first = read(f"rate,kind\n{earlier},a\n{earlier},b\n")
+    new = read(f"rate,kind\n{later},a\n", like=first)
+    assert new.X["rate"].tolist() == [value]
+    assert "percent signs" in new.notes[-1]
+
+
+def test_another_currency_is_refused(read):
+    with pytest.raises(ValueError, match=r"is in €, but was in \$"):
+        read("price,kind\n€5,a\n", like=read("price,kind\n$5,a\n$6,b\n"))
+
+
+def test_the_groups_follow_the_predictions(read, tmp_path):
+    table = read(
+        "site,x,kind\n" + "".join(f"0{n % 4},{n}.5,{n // 6}\n" for n in range(12))
+    )
+    models = {"linear": SoftmaxClassifier()}
+    result = compare(table.X, table.y, models, 2, 1, groups="site")
+    saved = save_predictions(result, table, tmp_path / "p.csv")
+    assert saved["site"].tolist() == ["0", "1", "2", "3"] * 3
+    new = read("site,x\n09,1.5\n", like=replace(table, X=table.X.drop(columns="site")))
+    assert save_predictions(result, new, tmp_path / "p.csv")["site"].tolist() == ["09"]
 
 
 @pytest.fixture
@@ -130,7 +178,7 @@ def test_identifiers_follow_the_predictions_as_typed(fitted, tmp_path, name):
     assert returned["id"].tolist() == ["007", "=1+1", "-12", "NA"]
     options = {"dtype": str, "keep_default_na": False}
     if name.endswith("XLSX"):
-        saved = pd.read_excel(tmp_path / name, **options)
+        saved = pd.read_excel(tmp_path / name, engine="openpyxl", **options)
     else:
         saved = pd.read_csv(tmp_path / name, sep=",\t"[".tsv" in name], **options)
     assert list(saved) == ["line", "prediction", "P(a)", "P(b)", "id"]
@@ -175,6 +223,25 @@ def test_a_failed_write_leaves_the_earlier_file(fitted, tmp_path, monkeypatch, m
     with pytest.raises(mishap):
         save_predictions(*fitted, path)
     assert (path.read_bytes(), set(tmp_path.iterdir())) == (before, files)
+
+
+@pytest.mark.parametrize("name", ["p.csv", "p.xlsx"])
+def test_a_control_character_is_replaced_in_the_file(tmp_path, name):
+    X = pd.DataFrame({"x": [0.0, 9.0]}, pd.Index(["p\x01", "q"], name="who\x02"))
+    model = SoftmaxClassifier().fit(X, ["a\x07", "b"])
+    assert save_predictions(model, X, tmp_path / name)["prediction"][0] == "a\x07"
+    load = pd.read_csv if "csv" in name else partial(pd.read_excel, engine="openpyxl")
+    saved = load(tmp_path / name)
+    assert list(saved)[2:] == ["P(a\ufffd)", "P(b)", "who\ufffd"]
+    assert saved.iloc[0, [0, 1, 4]].tolist() == [1, "a\ufffd", "p\ufffd"]
+
+
+def test_arguments_of_the_wrong_type_are_named(fitted, tmp_path):
+    model, new = fitted
+    with pytest.raises(TypeError, match="model is a Dataset"):
+        save_predictions(new, model, tmp_path / "p.csv")
+    with pytest.raises(TypeError, match="table is a str"):
+        save_predictions(model, "new.csv", tmp_path / "p.csv")
 
 
 def test_the_table_is_encoded_once(fitted, tmp_path):

@@ -1,4 +1,4 @@
-"""A table of features with its labels, and the account of how it was read."""
+"""A dataset: features, labels, and the account of how they were read."""
 
 from dataclasses import dataclass, field
 from html import escape
@@ -16,26 +16,27 @@ _WRAPPING = "white-space:pre-wrap;word-break:normal;overflow-wrap:break-word"
 class Dataset:
     """Features, labels and a record of what was done to obtain them.
 
-    Printing or displaying a data set gives a summary of all three.
+    Printing or displaying a dataset gives a summary of all three.
 
     Attributes
     ----------
     X : pandas.DataFrame
         One row per example and one column per feature.
     y : pandas.Series or None
-        One label per row; None for a table that was read without a target.
+        One label per row; None for a dataset that was read without a target.
     name : str
-        The data set's name, or the name of its file.
+        The dataset's name, or the name of its file.
     credit : str
-        Whom to cite. Empty for a table of your own.
+        Whom to cite. Empty for your own data.
     notes : tuple of str
-        One sentence for each thing that was guessed, recoded or left out.
+        One note for each thing that was guessed, recoded or left out. Its last sentence
+        may be advice, such as the argument that overrides the guess.
     source : pathlib.Path or None
         The file that :func:`read_table` read.
     lines : tuple of int
         For each row, its line in that file (or its row in the sheet), from 1.
     groups : pandas.Series or None
-        For each row, the speaker or patient that it comes from, where a table has
+        For each row, the speaker or patient that it comes from, where a dataset has
         such; pass it to :func:`compare` as ``groups=``.
     identifiers : pandas.DataFrame or None
         The file's columns that name or count its rows, as typed.
@@ -86,11 +87,11 @@ class Dataset:
             ]
         numbers = self.X.select_dtypes(["number", "bool"]).columns
         values = self.X.drop(columns=numbers).nunique()
-        gaps = self.X.isna().sum()
+        missing = self.X.isna().sum()
         groups = {
             "Numbers": [repr(name) for name in numbers],
             "Categories": [f"{c!r} ({count(n, 'value')})" for c, n in values.items()],
-            "Missing values": [f"{c!r} ({n:,})" for c, n in gaps.items() if n],
+            "Missing values": [f"{c!r} ({n:,})" for c, n in missing.items() if n],
         }
         summary += [f"{k}: {listing(v, 20)}" for k, v in groups.items() if v]
         summary += [f"- {note}" for note in self.notes]

@@ -22,6 +22,7 @@ PUBLISHER = "https://archive.ics.uci.edu/static/public/"
 TIMEOUT_SECONDS = (4.0, 10.0)  # to connect, and between two pieces of the answer
 PAUSES_SECONDS = (0.5, 2.0)  # before the second try, and before the third
 _LARGEST_FILE = 50_000_000
+_LONGEST_PAUSE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class PublishedFile:
 
 
 def cache_folder() -> Path:
-    """Return the user's cache folder for downloaded tables."""
+    """Return the user's cache folder for downloaded datasets."""
     return Path(pooch.os_cache("softmaxlab"))
 
 
@@ -106,16 +107,24 @@ def _fetch(url: str, path: Path) -> None:
                 fetch(url, str(path), None)
             return
         except requests.RequestException as error:
-            if pause is None or not _may_pass(error):
+            if pause is None or not _is_transient(error):
                 raise
-            time.sleep(pause)
+            time.sleep(max(pause, _pause_asked_for(error)))
 
 
-def _may_pass(error: requests.RequestException) -> bool:
+def _is_transient(error: requests.RequestException) -> bool:
     """Whether another try may succeed. A timeout has had its wait already."""
     if error.response is not None:
-        return error.response.status_code >= 500
+        status = error.response.status_code
+        return status >= 500 or status in (408, 429)  # too slow; too many requests
     return not (isinstance(error, requests.Timeout) or _is_about_certificate(error))
+
+
+def _pause_asked_for(error: requests.RequestException) -> float:
+    """Return the seconds in the answer's Retry-After header, up to a limit."""
+    headers = {} if error.response is None else error.response.headers
+    asked = headers.get("Retry-After", "")
+    return min(int(asked), _LONGEST_PAUSE_SECONDS) if asked.isdecimal() else 0
 
 
 def _is_about_certificate(error: Exception) -> bool:

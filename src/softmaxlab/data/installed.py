@@ -1,4 +1,4 @@
-"""The real tables that scikit-learn installs."""
+"""The real datasets that scikit-learn installs."""
 
 from sklearn import datasets
 
@@ -18,7 +18,7 @@ INSTALLED = {
 
 
 def load_installed(name: str) -> Dataset:
-    """Load a table with the classes' own names as its labels."""
+    """Load a dataset with the classes' own names as its labels."""
     loader, label, creators = INSTALLED[name]
     bunch = loader(as_frame=True)
     y = bunch.target.map(dict(enumerate(bunch.target_names.tolist()))).rename(label)

@@ -1,4 +1,4 @@
-"""The four public tables of the case studies (UCI repository, CC BY 4.0)."""
+"""The four public datasets of the case studies (UCI repository, CC BY 4.0)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _CODES = {
 
 @dataclass(frozen=True)
 class Study:
-    """Where a table is published, how to read it and what to tell its reader."""
+    """Where a dataset is published, how to read it and what to tell its reader."""
 
     file: PublishedFile
     read: Callable[[Path], pd.DataFrame]
@@ -52,7 +52,7 @@ STUDIES = {
             "DryBeanDataset/Dry_Bean_Dataset.xlsx",
             "a9efa69741c6c5d95167c962a13da23a456f7e940402a5add12639790e01f714",
         ),
-        pd.read_excel,
+        lambda path: pd.read_excel(path, engine="calamine"),
         "Class",
         "Koklu, M. and Ozkan, I. A. (2020). Multiclass classification of dry beans "
         "using computer vision and machine learning techniques. Computers and "
@@ -89,7 +89,7 @@ STUDIES = {
 
 
 def load_study(name: str) -> Dataset:
-    """Load a study table with every feature as a number and every row kept."""
+    """Load a case study's dataset with every feature as a number and every row kept."""
     study = STUDIES[name]
     table = study.read(locate(study.file))
     X = table.drop(columns=study.label).astype(float)

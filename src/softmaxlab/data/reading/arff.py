@@ -5,11 +5,11 @@ import re
 import pandas as pd
 
 from softmaxlab._support.wording import count, quote, quotes
-from softmaxlab.data.reading.limits import require_within
+from softmaxlab.data.reading.files import require_within
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
-# Many files leave a value with a space unquoted, or a gap empty. Commas then decide.
+# Many files leave a value with a space unquoted, or a cell empty. Commas then decide.
 _BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*?)\s*(?=,|$)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _KINDS = dict.fromkeys(("numeric", "real", "integer"), "numbers")
@@ -24,7 +24,7 @@ def is_arff(text: str) -> bool:
 def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
     """Return the cells as text, indexed by line, and each column's declared kind.
 
-    A gap is an empty cell. Only a bare ? is one: in quotes it is a value.
+    A missing value, which is a bare ?, becomes an empty cell.
     """
     lines = enumerate(text.split("\n"), 1)
     names, kinds, allowed = [], [], []
@@ -35,9 +35,8 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
         if keyword.lower() == "@attribute":
             if kind.lower() not in _KINDS:
                 raise ValueError(
-                    f"Line {number} declares the type {quote(kind)}. The types that "
-                    "can be read are numeric, string, date and {a list of values}; a "
-                    "name with a space needs quotes."
+                    f"Line {number} declares the type {quote(kind)}, not numeric, "
+                    "string, date or {values}. A name with a space needs quotes."
                 )
             names.append(_value(name))
             kinds.append(_KINDS[kind.lower()])
@@ -46,7 +45,6 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
             allowed.append([*dict.fromkeys(map(_value, values))] if kind == "{" else [])
     else:
         raise ValueError("The ARFF file has no @data line. Add one above the rows.")
-    require_within(len(names), "columns")
 
     rows, weighted = {}, False
     for number, line in lines:
@@ -66,7 +64,7 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
             )
         if tokens:
             rows[number] = tokens
-            require_within(len(rows) * len(names), "cells")
+            require_within(columns=len(names), cells=len(rows) * len(names))
     if not rows:
         raise ValueError("The file has a header but no rows. Add them below @data.")
     if weighted:
@@ -75,11 +73,11 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
     cells = pd.DataFrame(rows.values(), list(rows), range(len(names)), dtype=object)
     for at, name in enumerate(names):
         cells[at] = cells[at].map({cell: _value(cell) for cell in cells[at].unique()})
-        strays = cells[at][~cells[at].isin(["", *allowed[at]])]
-        if allowed[at] and len(strays):
+        others = cells[at][~cells[at].isin(["", *allowed[at]])]
+        if allowed[at] and len(others):
             raise ValueError(
-                f"On line {strays.index[0]}, column {quote(name)} holds "
-                f"{quote(strays.iloc[0])}, but the file declares only "
+                f"On line {others.index[0]}, column {quote(name)} holds "
+                f"{quote(others.iloc[0])}, but the file declares only "
                 f"{quotes(allowed[at])}. Correct the cell, or declare the value."
             )
     return cells.set_axis(names, axis="columns"), kinds
@@ -92,7 +90,5 @@ def _tokens(line: str) -> list[str]:
 
 def _value(token: str) -> str:
     if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
-        return re.sub(
-            r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1]
-        )
+        return re.sub(r"\\(.)", lambda s: _ESCAPES.get(s[1], s[1]), token[1:-1])
     return "" if token == "?" else token

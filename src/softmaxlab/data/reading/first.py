@@ -5,10 +5,10 @@ import pandas as pd
 from softmaxlab._support.wording import fold, on_lines, quote, quotes, suggestion
 from softmaxlab.data.reading.columns import Column, ColumnTypes
 from softmaxlab.data.reading.grid import Grid
+from softmaxlab.data.reading.label import likelier_label
 from softmaxlab.data.reading.screening import DOUBT, IDENTIFYING, screen
 
 Parts = tuple[pd.DataFrame, "Column | None", pd.DataFrame]  # X, y and the identifiers
-_MOST_FAULTS = 10  # that one message spells out
 
 
 def read_first(
@@ -23,15 +23,20 @@ def read_first(
     if target == -1:
         target = next((name for name in names if grid.kinds[name] == "label"), target)
     label = None if target is None else find_column(target, names, "target")
+    if target == -1 and (likelier := likelier_label(grid)):
+        notes.append(
+            f"The label is the last column, {quote(label)}, but {quote(likelier)} "
+            f"looks more like one. Pass target={quote(likelier)} if it is."
+        )
     identifiers = []
     for name in grid.cells.columns.difference([label, *forced], sort=False):
         reason = screen(grid, name, label, types)
         if reason in IDENTIFYING:
             identifiers.append(name)
         if reason == DOUBT and name not in dropped + kept:
-            notes.append(f"Kept column {quote(name)}, but {reason}; see drop=.")
+            notes.append(f"Kept column {quote(name)}, but {reason}. See drop=.")
         elif reason and name not in dropped + kept:
-            notes.append(f"Left out column {quote(name)}: {reason}; keep= keeps it.")
+            notes.append(f"Left out column {quote(name)}: {reason}. See keep=.")
             dropped.append(name)
     kinds = {name: grid.kinds[name] for name in names if name not in (label, *dropped)}
     if not kinds:
@@ -43,9 +48,9 @@ def read_first(
         kinds[label] = "declared" if grid.kinds[label] == "declared" else "labels"
     kinds |= {n: "categories" for n in forced if kinds.get(n, "declared") != "declared"}
 
-    X, naming = read_columns(grid, kinds, identifiers, types)
+    X, ids = read_columns(grid, kinds, identifiers, types)
     if label is None:
-        return X, None, naming
+        return X, None, ids
     y = X.pop(label)
     if y.isna().all():
         raise ValueError(
@@ -55,47 +60,41 @@ def read_first(
     if y.hasnans:
         lines = on_lines(y.index[y.isna()])
         notes.append(f"Left out {lines}: no label in {quote(label)}.")
-        X, naming, y = X[y.notna()], naming[y.notna()], y.dropna()
+        X, ids, y = X[y.notna()], ids[y.notna()], y.dropna()
     if kinds[label] == "declared" and label not in forced:
         whole = y.str.fullmatch(r"[-+]?(0|[1-9]\d{,14})(\.0)?")
         numbers = pd.to_numeric(y.where(whole))
         y = numbers.astype(int) if numbers.nunique() == y.nunique() else y
-    return X, y, naming
+    return X, y, ids
 
 
 def read_columns(
     grid: Grid, kinds: dict[str, str], identifiers: list[str], types: ColumnTypes
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the columns by their kinds, and the identifiers as they were typed.
-
-    One message names all the columns that are in doubt.
-    """
-    of_text = {
-        "categories": types.categories,
-        "declared": types.declared,
-        "labels": types.labels,
-    }
-    wanted = [name for name in kinds if kinds[name] in of_text] + identifiers
-    text = grid.as_typed([*dict.fromkeys(wanted)])
-    columns, faults = {}, {}
+    """Return the typed columns and the identifiers, or name every invalid column."""
+    of_text = {k: getattr(types, k) for k in ("categories", "declared", "labels")}
+    floats = grid.cells.select_dtypes(float)
+    exact = [n for n in floats if kinds.get(n) in of_text or n in identifiers]
+    incomplete = [n for n in floats if n in kinds and floats[n].hasnans]
+    text = dict(grid.cells) | dict(grid.as_text([*{*exact, *incomplete}]))
+    columns, errors = {}, {}
     for name, kind in kinds.items():
         try:
             if kind in of_text:
                 columns[name] = of_text[kind](text[name])
-            elif name in grid.gaps:
-                columns[name] = grid.cells[name]
-                types.note_gaps(columns[name], grid.gaps[name])
+            elif name in floats:
+                columns[name] = floats[name]
+                types.note_missing(text[name], text[name][floats[name].isna()].unique())
             else:
                 read = types.numbers if kind == "numbers" else types.feature
                 columns[name] = read(grid.cells[name])
-        except ValueError as fault:
-            faults[name] = str(fault)
-    if faults:
-        lines = [*faults.values()][:_MOST_FAULTS]
-        if others := [*faults][_MOST_FAULTS:]:
-            lines.append(f"So too for {quotes(others, 60)}.")
-        raise ValueError("\n".join(lines))
-    return pd.DataFrame(columns), text[identifiers]
+        except ValueError as error:
+            errors[name] = str(error)
+    if errors:
+        more = [f"So too for {quotes(names, 60)}."] if (names := [*errors][10:]) else []
+        raise ValueError("\n".join([*errors.values()][:10] + more))
+    ids = pd.DataFrame({name: text[name] for name in identifiers}, grid.cells.index)
+    return pd.DataFrame(columns), ids
 
 
 def find_column(wanted: str | int, names: list[str], argument: str) -> str:

@@ -2,122 +2,95 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from softmaxlab._support.wording import count, on_lines, quote
-from softmaxlab.data.reading.columns import GAPS_AMONG_NUMBERS, ColumnTypes
-from softmaxlab.data.reading.delimited import Delimited, Row
+from softmaxlab.data.reading.columns import ColumnTypes
+from softmaxlab.data.reading.delimited import Delimited
+from softmaxlab.data.reading.files import require_within
 from softmaxlab.data.reading.layout import Layout, padded
-from softmaxlab.data.reading.limits import require_within
 
 UNNAMED = re.compile(r"column \d+")
 _TOTAL = re.compile(
     r"(?i)(grand )?totals?\b.*|(sum|summe|gesamt|合计|总计|(?P<mean>mean|average)):?"
 )
-_GAPS_LOOKED_UP = 20  # in each column, for the note that says how they were spelt
 
 
 class Grid(NamedTuple):
-    """Columns of floats where pandas found plain numbers, and of text elsewhere."""
+    """Columns of floats where a library found plain numbers, and of text elsewhere."""
 
     cells: pd.DataFrame
     kinds: dict[str, str]  # what the file declares, or ""
-    gaps: dict[str, list[str]]  # how those among the floats were spelt
-    as_typed: Callable[[list[str]], pd.DataFrame]  # any columns, as text
+    as_text: Callable[[list[str]], pd.DataFrame]  # any columns, as they were typed
 
 
-def make_grid(source: Delimited, layout: Layout, types: ColumnTypes) -> Grid:
+def typed_grid(table: pd.DataFrame, kinds: list[str], notes: list[str]) -> Grid:
+    """Return the grid of a file that declares its columns' types."""
+    table = table.set_axis(names := distinct([*map(str, table)], notes), axis=1)
+
+    def as_text(wanted: list[str]) -> pd.DataFrame:
+        return table[wanted].convert_dtypes().astype("str").fillna("").astype(object)
+
+    return Grid(_cells(table, as_text), dict(zip(names, kinds, strict=True)), as_text)
+
+
+def make_grid(source: Delimited, layout: Layout, types: ColumnTypes, like: Any) -> Grid:
     """Parse the rows of data, and leave out a row of totals."""
     width, first = len(layout.kinds), layout.body[0].line
-    require_within(width * source.text.count("\n"), "cells")
-    try:
-        cells, rows = _parse(source, layout, types)
-    except ValueError:  # only the slow way knows the line of an irregular row
-        rows = [row for row in source.rows() if row.line >= first]
-        cells = _frame(rows, width)
-    for line in _totals(cells, layout.numeric):
-        cells, rows = cells.drop(line), [row for row in rows if row.line != line]
+    require_within(cells=width * source.text.count("\n"))
+    lengths = source.lengths(first)
+    cased = [(m, m.upper(), m.replace("nan", "NaN")) for m in types.markers()]
+    numbers = source.parse(
+        lengths, layout.numeric, types.mark, na_values=sum(cased, ())
+    )
+    numbers = numbers.reindex(columns=range(lengths.max()), fill_value="")
+
+    def typed(places: list[int]) -> Any:
+        return source.parse(lengths, places, dtype=object).map(str.strip).astype(object)
+
+    cells = _cells(numbers, typed)
+    for line in _totals(cells, layout.numeric, like):
+        cells = cells.drop(line)
         types.notes.append(f"Left out line {line}: it is a row of totals.")
-    floats = cells.select_dtypes(float)
-    places = range(cells.shape[1])
-    filled = {
-        at for at in places if (floats[at].count() if at in floats else any(cells[at]))
-    }
-    _refuse_ragged([layout.header, *rows], max(filled, default=-1) + 1, width)
+
+    # A row may lack, or add, only cells that are empty in every row.
+    filled = ~cells.isin(["", np.nan])
+    needed = max([at + 1 for at in range(width) if filled[at].any()], default=0)
+    ragged = (lengths[cells.index] < needed) | filled.iloc[:, width:].any(axis=1)
+    found, (line, given) = lengths[ragged.index[ragged]].to_dict(), layout.header
+    if len(given) < needed or any(given[width:]):
+        found = {line: len(given)} | found
+    if found:
+        raise ValueError(
+            f"The rows are ragged: line {min(found)} has "
+            f"{count(found[min(found)], 'cell')}, where most have {width}. Mend "
+            f"{on_lines(found)}: put a cell that holds the separator in quotes, or "
+            "pass separator= or header=."
+        )
 
     given = padded(layout.header, width)
-    used = [at for at in places if given[at] or at in filled]
+    used = [at for at in range(width) if given[at] or filled[at].any()]
     names = distinct([given[at] for at in used], types.notes)
     place = dict(zip(names, used, strict=True))
 
-    def as_typed(wanted: list[str]) -> pd.DataFrame:
-        text = cells[[place[name] for name in wanted]]
-        if parsed := sorted(text.select_dtypes(float).columns):
-            text[parsed] = _stripped(source.parse(first, usecols=parsed, dtype=object))
-        return text.set_axis(wanted, axis="columns")
+    def as_text(some: list[str]) -> Any:
+        return typed([place[n] for n in some]).set_axis(some, axis=1).loc[cells.index]
 
-    split = _frame(rows, width)
-    empty = floats.loc[split.index].isna()
-    gaps = {at: [*split[at][empty[at]].unique()] for at in floats}
-    return Grid(
-        cells[used].set_axis(names, axis="columns"),
-        {name: layout.kinds[at] for name, at in place.items()},
-        {name: gaps[at] for name, at in place.items() if at in gaps},
-        as_typed,
-    )
+    kinds = {name: layout.kinds[at] for name, at in place.items()}
+    return Grid(cells[used].set_axis([*place], axis=1), kinds, as_text)
 
 
-def _parse(
-    source: Delimited, layout: Layout, types: ColumnTypes
-) -> tuple[pd.DataFrame, list[Row]]:
-    """Return the cells from pandas, and some rows with gaps as they were typed."""
-    width, first = len(layout.kinds), layout.body[0].line
-    gaps = types.gaps(GAPS_AMONG_NUMBERS)
-    spellings = {*gaps, *map(str.upper, gaps), *map(str.title, gaps)}
-    spellings |= {"NaN"} if "nan" in gaps else set()
-    words = [at for at in range(width) if at not in layout.numeric]
-    cells = source.parse(
-        first,
-        decimal=types.mark or ".",
-        dtype=dict.fromkeys(words, object),
-        na_values=dict.fromkeys(words, "") | dict.fromkeys(layout.numeric, spellings),
-    )
-    n_lines = source.text.count("\n") + (not source.text.endswith("\n"))
-    if cells.shape != (n_lines - first + 1, width):
-        raise ValueError("The rows are not one to a line.")
-
-    # pandas pads a short or blank line, so each that ends in a gap is split again.
-    doubtful = set(cells.index[cells[width - 1].isna()])
-    for at in layout.numeric:
-        doubtful.update(cells.index[cells[at].isna()][:_GAPS_LOOKED_UP])
-    rows = source.rows_on(sorted(doubtful)) if doubtful else []
-    blank = doubtful - {row.line for row in rows}
-
-    numbers = cells.select_dtypes("number").astype(float)
-    numbers = numbers.loc[:, ~numbers.abs().ge(2**53).any()]  # long codes, and inf
-    text = cells[words]
-    if spoilt := [at for at in layout.numeric if at not in numbers]:
-        text = source.parse(first, usecols=words + spoilt, dtype=object)
-    cells = numbers.join(_stripped(text)).sort_index(axis="columns")
-    return cells.drop(list(blank)), rows
+def _cells(table: pd.DataFrame, as_text: Callable[[Any], Any]) -> pd.DataFrame:
+    """Keep the columns that floats hold exactly, and fetch the others as text."""
+    floats = table.select_dtypes(["float64", "integer"], "timedelta").astype(float)
+    floats = floats.loc[:, ~floats.abs().ge(2**53).any()]  # long codes, and inf
+    return floats.join(as_text([c for c in table if c not in floats]))[table.columns]
 
 
-def _frame(rows: list[Row], width: int) -> pd.DataFrame:
-    cells, lines = [padded(row, width) for row in rows], [row.line for row in rows]
-    return pd.DataFrame(cells, lines, range(width), dtype=object)
-
-
-def _stripped(text: pd.DataFrame) -> pd.DataFrame:
-    cells = {
-        at: [*map(str.strip, text[at].to_numpy(object, na_value=""))] for at in text
-    }
-    return pd.DataFrame(cells, text.index, dtype=object)
-
-
-def _totals(cells: pd.DataFrame, numeric: list[int]) -> list[int]:
+def _totals(cells: pd.DataFrame, numeric: list[int], like: Any) -> list[int]:
     """Find the rows at either end with a word such as Total, alone in its column."""
     lines = []
     for line in cells.index[sorted({0, *range(len(cells))[-3:]})]:
@@ -127,25 +100,15 @@ def _totals(cells: pd.DataFrame, numeric: list[int]) -> list[int]:
             if not found or not cells[at].eq(cell).sum() == 1 < len(cells) - 1:
                 continue
             floats = cells.select_dtypes(float)
-            adds_up = np.isclose(floats.loc[line], floats.drop(line).sum(), 0.01).any()
+            sums = floats.drop(line).sum()
+            adds_up = (np.isclose(floats.loc[line], sums, 0.01) & (sums != 0)).any()
+            if like is not None and (not adds_up or like.X.isin([cell]).any(axis=None)):
+                continue  # each row is there to be predicted, and may be incomplete
             # In a full row, "average" or "total" may be a grade.
             if "" in row or (not found["mean"] and (at in (0, *numeric) or adds_up)):
                 lines.append(line)
                 break
     return lines
-
-
-def _refuse_ragged(rows: list[Row], needed: int, width: int) -> None:
-    """A row may lack, or add, only cells that are empty in every row."""
-    ragged = [row for row in rows if len(row.cells) < needed or any(row.cells[width:])]
-    if ragged:
-        lines = [row.line for row in ragged]
-        raise ValueError(
-            f"The rows are ragged: line {lines[0]} has "
-            f"{count(len(ragged[0].cells), 'cell')}, where most have {width}. Mend "
-            f"{on_lines(lines)}: put a cell that holds the separator in quotes, or "
-            "pass separator= or header=."
-        )
 
 
 def distinct(names: list[str], notes: list[str]) -> list[str]:

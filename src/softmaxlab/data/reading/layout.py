@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from softmaxlab._support.wording import fold, on_lines, quote
-from softmaxlab.data.reading.columns import GAPS_AMONG_NUMBERS
+from softmaxlab.data.reading.columns import MISSING_AMONG_NUMBERS
 from softmaxlab.data.reading.delimited import Row
 from softmaxlab.data.reading.numbers import UNITS, is_number
 
@@ -19,6 +19,8 @@ _TYPES = {
 }
 _ROLES = {"c|class|target": "label", "m|meta|i|ignore|skip|w|weight": "no feature"}
 _UNIT = re.compile(rf"[-–{UNITS}]?|\(.*\)|\[.*\]")
+# What SurveyMonkey and Qualtrics write under a header.
+_SURVEY = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')
 _LABEL = re.compile(r"class|label|target|kind|type|category|y", re.IGNORECASE)
 
 
@@ -45,32 +47,30 @@ def find_layout(
     if not body:
         raise ValueError("The file has a header but no rows. Add them below it.")
     if title:
-        notes.append(
-            f"Skipped {on_lines(row.line for row in title)} as a title "
-            f"({quote(' '.join(title[0].cells).strip())}); header= names the header's "
-            "line."
-        )
+        lines, text = on_lines(row.line for row in title), " ".join(title[0].cells)
+        notes.append(f"Skipped {lines} as a title: {quote(text.strip())}. See header=.")
     width = _width(body)
     if not has_header:
         if header is None:
-            notes.append("Found no header, so the columns are numbered; see header=.")
+            notes.append("Found no header, so the columns are numbered. See header=.")
         return Layout(Row(0, [""] * width), [""] * width, numeric, body)
 
-    kinds = [""] * width
+    (line, names), kinds = rows[start], [""] * width
     for vocabulary in (_TYPES, _ROLES):
         meant = [_meaning(word, vocabulary) for word in padded(body[0], width)]
         unknown = meant.count(None)
-        if vocabulary is _TYPES:
-            declares = _filled(body[0]) > 2 * unknown
-        else:
+        declares = _filled(body[0]) > 2 * unknown
+        if vocabulary is _ROLES:
             declares = any(kinds) and not unknown
         declares = declares and not _recurs(body[0], body[1:])
-        if len(body) > 1 and (declares or _gives_units(body[0], numeric)):
-            notes.append(f"Took line {body.pop(0).line} for types or units, not data.")
+        if len(body) > 1 and (declares or _continues_header(body, numeric)):
+            notes.append(f"Took line {body[0].line} for part of the header, not data.")
+            second = padded(body.pop(0), len(names))
             if declares:
                 kinds = [new or old for new, old in zip(meant, kinds, strict=True)]
+            else:
+                names = [a or b for a, b in zip(names, second, strict=True)]
 
-    line, names = rows[start]
     if len(names) == width - 1 and any(row.cells[-1] for row in body):
         firsts = [row.cells[0] for row in body]
         measured = _mostly_numbers(firsts) and not all(map(str.isdecimal, firsts))
@@ -89,9 +89,16 @@ def padded(row: Row, width: int) -> list[str]:
     return (row.cells + [""] * width)[:width]
 
 
-def _gives_units(row: Row, numeric: list[int]) -> bool:
-    worded = _words(row, numeric) > 1 or all(map(_UNIT.fullmatch, row.cells))
-    return worded and not _numbers(row, numeric)
+def _continues_header(rows: list[Row], numeric: list[int]) -> bool:
+    """Whether the first row gives units or a survey's answers, or fits no column."""
+    if _numbers(row := rows[0], numeric):
+        return False
+    if _words(row, numeric) > 1 or all(map(_UNIT.fullmatch, row.cells)):
+        return True
+    columns = zip(*(map(fold, each.cells) for each in rows), strict=False)
+    new = [a not in {"", *b} for a, *b in columns if 4 * len({*b}) < len(b)]
+    is_survey = any(map(_SURVEY.fullmatch, row.cells)) and not _recurs(row, rows[1:])
+    return is_survey or (len(new) > 1 and all(new))
 
 
 def _meaning(word: str, vocabulary: dict[str, str]) -> str | None:
@@ -113,7 +120,9 @@ def _numbers(row: Row, among: list[int]) -> int:
 
 def _words(row: Row, among: list[int]) -> int:
     cells = [fold(row.cells[at]) for at in among if at < len(row.cells)]
-    return sum(cell not in GAPS_AMONG_NUMBERS for cell in cells) - _numbers(row, among)
+    return sum(cell not in MISSING_AMONG_NUMBERS for cell in cells) - _numbers(
+        row, among
+    )
 
 
 def _start(
@@ -122,10 +131,7 @@ def _start(
     """Return the place of the table's first row, and whether that row is a header."""
     if header is not None and not isinstance(header, bool):
         if header not in (lines := [row.line for row in rows]):
-            raise ValueError(
-                f"header={header!r} is not a line with text on it. Count lines from 1, "
-                "or pass header=False if there is no header."
-            )
+            raise ValueError(f"header={header!r} is no line of text. Count from 1.")
         return lines.index(header), True
     usual = sorted(map(_filled, rows))[len(rows) // 2]
 
@@ -160,18 +166,15 @@ def _start(
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
-    given = [cell for cell in cells[-50:] if fold(cell) not in GAPS_AMONG_NUMBERS]
+    given = [cell for cell in cells[-50:] if fold(cell) not in MISSING_AMONG_NUMBERS]
     return bool(given) and 2 * sum(map(is_number, given)) >= len(given)
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:
     """Whether most of a row's words turn up again in their columns, as data do."""
     words = {at: fold(c) for at, c in enumerate(row.cells) if c and not is_number(c)}
-    again = [
-        any(fold(other.cells[at]) == word for other in below if at < len(other.cells))
-        for at, word in words.items()
-    ]
-    return 2 * sum(again) > len(again)
+    seen = {(i, fold(r.cells[i])) for r in below for i in words if i < len(r.cells)}
+    return 2 * len(seen & {*words.items()}) > len(words)
 
 
 def _counts_columns(row: Row, numeric: list[int], below: list[Row]) -> bool:

@@ -1,4 +1,4 @@
-"""Spot the columns that are no features: identifiers, dates and free text."""
+"""Spot the columns that are not features: identifiers, dates and free text."""
 
 import re
 from typing import Any
@@ -7,12 +7,7 @@ import numpy as np
 import pandas as pd
 
 from softmaxlab._support.wording import fold
-from softmaxlab.data.reading.columns import (
-    GAPS_AMONG_NUMBERS,
-    Column,
-    ColumnTypes,
-    mixes_by_design,
-)
+from softmaxlab.data.reading.columns import Column, ColumnTypes, mixes_by_design
 from softmaxlab.data.reading.grid import UNNAMED, Grid
 from softmaxlab.data.reading.numbers import is_number
 
@@ -56,35 +51,35 @@ def screen(grid: Grid, name: str, label: str | None, types: ColumnTypes) -> str:
     named = is_index or bool(_IDENTIFIER.fullmatch(name))
     if cells.dtype == float:
         return _screen_numbers(cells.dropna(), labels, named, is_first)
-    gaps = {""} if kind == "declared" else types.gaps(GAPS_AMONG_NUMBERS)
+    markers = {""} if kind == "declared" else types.markers()
     counts = cells.iloc[:: max(1, len(cells) // 2000)].value_counts()
-    counts = counts[[fold(cell) not in gaps for cell in counts.index]]
+    counts = counts[[fold(cell) not in markers for cell in counts.index]]
     if counts.empty:
-        empty = all(fold(c) in gaps and fold(c) != "none" for c in cells.unique())
+        empty = all(fold(c) in markers and fold(c) != "none" for c in cells.unique())
         return "it is empty" if labelled and empty else ""
 
-    def share(test: Any) -> float:
+    def fraction(test: Any) -> float:
         return float(np.average([*map(bool, map(test, counts.index))], weights=counts))
 
-    if share(_DATE.fullmatch) >= 0.8 and kind != "declared":
+    if fraction(_DATE.fullmatch) >= 0.8 and kind != "declared":
         return DATES
-    if share(re.compile(r"=.*[A-Z]\$?\d").match) >= 0.8:
-        return "it holds formulas that were never calculated"
-    numeric = share(is_number) >= 0.5
+    numeric = fraction(is_number) >= 0.5
     if numeric and not mixes_by_design(counts) and not named:
         values = pd.to_numeric(cells.str.rstrip("."), errors="coerce").dropna()
         return _screen_numbers(values.astype(float), labels, named, is_first)
     variety = len(counts) / counts.sum()
     if variety > 0.5 and counts.sum() < len(cells) > 4000:  # a sample overstates it
-        variety = cells.nunique() / (~cells.isin(gaps)).sum()
-    measured = share(re.compile(r"[-+]?\d*[.,]\d*[1-9]").match) >= 0.5
+        variety = cells.nunique() / (~cells.isin(markers)).sum()
+    measured = fraction(re.compile(r"[-+]?\d*[.,]\d*[1-9]").match) >= 0.5
     if named and not measured and variety > 0.5 and (labelled or variety == 1):
         return NAMED
     if labelled and variety > 0.5 and measured and not numeric:
         return "its numbers have units or words attached"
     if not labelled or variety <= 0.5 or measured:
         return ""
-    if share(lambda cell: len(cell.split()) >= 4) >= 0.5 and "name" not in fold(name):
+    if fraction(lambda cell: len(cell.split()) >= 4) >= 0.5 and "name" not in fold(
+        name
+    ):
         return "it holds free text"
     if numeric:
         return NAMES if mixes_by_design(counts) else ""

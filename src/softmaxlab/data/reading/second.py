@@ -1,5 +1,7 @@
 """Read a second file as the first was read."""
 
+from typing import Any
+
 import pandas as pd
 
 from softmaxlab._support.wording import fold, on_lines, quote, quotes, suggestion
@@ -11,9 +13,7 @@ from softmaxlab.data.reading.grid import UNNAMED, Grid
 from softmaxlab.data.reading.screening import NAMED, screen
 
 
-def read_second(
-    grid: Grid, types: ColumnTypes, target: str | int | None, like: Dataset
-) -> Parts:
+def read_second(grid: Grid, types: ColumnTypes, target: Any, like: Dataset) -> Parts:
     """Give the columns the first file's names, types and spellings. Keep every row."""
     first_name = _match_names([*grid.kinds], like, types.notes)
     own_name = {first: name for name, first in first_name.items()}
@@ -29,15 +29,18 @@ def read_second(
     for name in firsts.keys() - kinds.keys():
         kinds[name] = "declared" if grid.kinds[name] == "declared" else "categories"
         types.known[name] = [*map(str, firsts[name].dropna().unique())]
-    identifiers = [
-        name
-        for name, first in first_name.items()
-        if (like.identifiers is not None and first in like.identifiers)
-        or (name not in firsts and screen(grid, name, None, types) == NAMED)
-    ]
-    X, naming = read_columns(grid, {n: kinds[n] for n in firsts}, identifiers, types)
+    settings, spare = like.settings or {}, first_name.keys() - firsts.keys()
+    # A feature that the caller has since taken out of X, such as the groups.
+    wanted = {*settings.get("features", ())} - {*like.X}
+    wanted.update(() if like.identifiers is None else like.identifiers)
+    wanted.update(first_name[n] for n in spare if screen(grid, n, None, types) == NAMED)
+    identifiers = [name for name, first in first_name.items() if first in wanted]
+    X, ids = read_columns(grid, {n: kinds[n] for n in firsts}, identifiers, types)
+    for name in X.select_dtypes(float):
+        unit = settings.get("units", {}).get(first_name[name], "")
+        X[name] = _in_unit(X[name], firsts[name], unit, types)
     y = None if label is None else _labels(X.pop(label), firsts[label], types.notes)
-    return X.rename(columns=first_name), y, naming.rename(columns=first_name)
+    return X.rename(columns=first_name), y, ids.rename(columns=first_name)
 
 
 def header_line(rows: list[Row], like: Dataset) -> int | bool | None:
@@ -80,6 +83,23 @@ def _match_names(names: list[str], like: Dataset, notes: list[str]) -> dict[str,
     return known
 
 
+def _in_unit(values: Column, first: Column, unit: str, types: ColumnTypes) -> Column:
+    """Bring 0.15 to the first file's 15%, or 15% to its 0.15. Refuse $ beside €."""
+    name, own = quote(values.name), types.units.get(str(values.name), "")
+    if own and unit and own != unit:
+        raise ValueError(f"Column {name} is in {own}, but was in {unit}. Convert it.")
+    if {own, unit} != {"%", ""} or not values.abs().max() > 0:
+        return values
+    # Of the two readings, take the one whose size is nearer to the first file's.
+    ratio, factor = first.abs().mean() / values.abs().mean(), 100 if unit else 0.01
+    factor = factor if (ratio > 10 if unit else ratio < 0.1) else 1
+    types.notes.append(
+        f"Column {name} has percent signs in only one of the two files, so its numbers "
+        f"were multiplied by {factor}. Write both files alike if that is wrong."
+    )
+    return (values * factor).round(12)
+
+
 def _labels(labels: Column, first: Column, notes: list[str]) -> "Column | None":
     """Give the labels the first file's type, and name those that are new or absent."""
     if labels.isna().all():
@@ -90,8 +110,5 @@ def _labels(labels: Column, first: Column, notes: list[str]) -> "Column | None":
     if first.dtype.kind == "i" and (numbers[labels.notna()] % 1 == 0).all():
         labels = numbers.astype("Int64")
     if len(new := labels[~labels.isin(first)].dropna().unique()):
-        notes.append(
-            f"Column {quote(labels.name)} holds {quotes(new)}, which the first table's "
-            "labels do not include."
-        )
+        notes.append(f"The first file never has the labels {quotes(new)}.")
     return pd.Series(labels, name=first.name)

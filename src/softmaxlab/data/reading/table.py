@@ -7,21 +7,22 @@ from os import PathLike
 from pathlib import Path
 
 from softmaxlab._support.validation import require_choice
-from softmaxlab._support.wording import suggestion
 from softmaxlab.data.dataset import Dataset
 from softmaxlab.data.reading.arff import is_arff, read_arff
 from softmaxlab.data.reading.columns import ColumnTypes
-from softmaxlab.data.reading.decoding import decode
 from softmaxlab.data.reading.delimited import Delimited, find_form
+from softmaxlab.data.reading.files import ZIP, decode, read_bytes, require_within
 from softmaxlab.data.reading.first import read_first
-from softmaxlab.data.reading.grid import Grid, distinct, make_grid
+from softmaxlab.data.reading.grid import make_grid, typed_grid
+from softmaxlab.data.reading.label import find_one_hot, merge_one_hot
 from softmaxlab.data.reading.layout import find_layout
-from softmaxlab.data.reading.limits import require_within
 from softmaxlab.data.reading.numbers import file_mark
 from softmaxlab.data.reading.second import header_line, read_second
-from softmaxlab.data.reading.workbook import read_sheet
+from softmaxlab.data.reading.typed import read_typed
+from softmaxlab.data.reading.workbook import note_blanks, read_sheet
 
 Names = str | int | Iterable[str | int]
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _HEAD = 300  # rows, in which the header and the decimal mark are sought
 
 
@@ -41,11 +42,12 @@ def read_table(
     merge_spellings: bool | str = True,
     like: Dataset | None = None,
 ) -> Dataset:
-    """Read a CSV, TSV, space-separated, xlsx or ARFF file, as people really save them.
+    """Read a dataset from a file, as people really save it.
 
-    Text and gaps are kept. The result's ``notes`` say what was guessed or left out, and
-    an argument overrides each guess. The limits are 100 MB (250 MB for an unpacked
-    workbook), 10 million cells and 5,000 columns.
+    The file may be CSV or other delimited text, Excel, OpenDocument, ARFF, LIBSVM,
+    Parquet, Stata or SPSS, and may be compressed with zip or gzip. The result's
+    ``notes`` say what was guessed or left out, and an argument overrides each guess.
+    The limits are 100 MB once decompressed, 10 million cells and 5,000 columns.
 
     Parameters
     ----------
@@ -57,7 +59,7 @@ def read_table(
     sheet : str or int, optional
         A workbook's sheet. By default, the first visible one that holds a table.
     encoding : str, optional
-        By default UTF-8, UTF-16, Windows-1252 or GBK, whichever fits.
+        By default the first that fits of Unicode, Chinese (GB) and Windows-1252.
     separator : str, optional
         One character; " " means any white space.
     header : int or bool, optional
@@ -65,8 +67,8 @@ def read_table(
     decimal : "." or ",", optional
         The decimal mark. The other one then marks thousands, as a space always may.
     missing : list of str, optional
-        What marks a gap, besides an empty cell. By default ?, NA, N/A, NaN and null,
-        and among numbers also None, a dash or a point.
+        What marks a missing value, besides an empty cell. By default ?, NA, N/A, NaN,
+        null and errors such as #DIV/0!; among numbers also None, a dash or a point.
     categorical : list of columns
         Columns to read as categories, even if they hold numbers.
     keep : list of columns
@@ -77,7 +79,7 @@ def read_table(
         Whether values that differ only in case or spacing count as the same. True
         keeps symbols such as AA and Aa apart, unless one is rare.
     like : Dataset, optional
-        An earlier table, whose columns, types, gaps and categories this one gets. The
+        An earlier dataset, whose columns, types and categories this one gets. The
         columns may be in any order, and every row is kept, with or without a label.
 
     Examples
@@ -100,47 +102,50 @@ def read_table(
     choices = {argument: [*_listed(names)] for argument, names in chosen.items()}
     if like is not None and (not isinstance(like, Dataset) or any(choices.values())):
         raise ValueError(
-            "like= takes a table that read_table returned, and that table settles the "
-            "columns: pass categorical=, keep= and drop= when you read it."
+            "like= takes a Dataset, which settles the columns. Pass categorical=, "
+            "keep= and drop= when you read that one."
         )
     earlier = (like and like.settings) or {}
-    gaps = earlier.get("missing") if missing is None else [*map(str, _listed(missing))]
+    markers = (
+        earlier.get("missing") if missing is None else [*map(str, _listed(missing))]
+    )
     merge = merge_spellings and earlier.get("merge_spellings", merge_spellings)
     path, notes = Path(path).expanduser(), list[str]()
-    content = _content(path)
-    if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        text, is_split = read_sheet(content, sheet, notes, earlier.get("sheet"))
-    else:
-        text, is_split = (
-            decode(content, encoding, notes, earlier.get("encoding")),
-            False,
-        )
+    content, text = read_bytes(path), ""
+    in_sheet = is_split = content.startswith((ZIP, _OLD_EXCEL))
+    typed = read_typed(content, earlier.get("columns", []))
+    if in_sheet:
+        text, is_split = read_sheet(content, sheet, earlier.get("sheet"), notes)
+    elif not typed:
+        text = decode(content, encoding, earlier.get("encoding"), notes)
     del content
 
     causes = [*notes]  # a wrong encoding or sheet explains many a later error
-    types = ColumnTypes(decimal, decimal, gaps, merge, notes)
+    types = ColumnTypes(decimal, decimal, markers, merge, notes)
     try:
-        if is_arff(text):
-            grid, types = (
-                _arff_grid(text, notes),
-                replace(types, decimal=decimal or "."),
-            )
+        if typed or is_arff(text):
+            grid = typed_grid(*(typed or read_arff(text, notes)), notes)
+            types = replace(types, decimal="." if typed else decimal or ".")
         else:
             source = Delimited(text, ",")
             if not is_split:
                 source = find_form(text, separator, notes, earlier.get("separator"))
             head = list(islice(source.rows(), _HEAD + (header or 0)))
+            require_within(columns=max((len(row.cells) for row in head), default=0))
             if like is not None and header is None:
                 header = header_line(head, like)
             label_first = target == 0 or earlier.get("label_first", False)
             layout = find_layout(head, header, label_first, notes)
-            rows = [row.cells for row in layout.body]
-            separator = source.separator
+            rows, separator = [row.cells for row in layout.body], source.separator
             # Another separator means another program, and perhaps another mark.
             usual = "mark" if separator == earlier.get("separator") else "decimal"
             mark = decimal or file_mark(rows, earlier.get(usual), notes)
             types = replace(types, mark=mark)
-            grid = make_grid(source, layout, types)
+            grid = make_grid(source, layout, types, like)
+        if in_sheet:
+            note_blanks(grid.cells, notes)
+        one_hot = find_one_hot(grid) if like is None and target == -1 else []
+        grid = merge_one_hot(grid, earlier.get("one_hot", one_hot), notes)
         if like is None:
             X, y, identifiers = read_first(grid, types, target, **choices)
         else:
@@ -150,9 +155,10 @@ def read_table(
 
     if y is not None and y.dtype == "Int64" and not y.hasnans:
         y = y.astype(int)
-    settings = {"columns": [*grid.cells], "missing": gaps, "merge_spellings": merge}
+    settings = {"columns": [*grid.cells], "missing": markers, "merge_spellings": merge}
     settings |= {"sheet": sheet, "encoding": encoding, "separator": separator}
     settings |= {"decimal": decimal, "mark": types.mark, "label_first": target == 0}
+    settings |= {"features": [*X], "units": types.units, "one_hot": one_hot}
     return Dataset(
         X.reset_index(drop=True),
         None if y is None else y.reset_index(drop=True),
@@ -163,24 +169,6 @@ def read_table(
         identifiers=identifiers.astype("str").reset_index(drop=True),
         settings=earlier or settings,
     )
-
-
-def _arff_grid(text: str, notes: list[str]) -> Grid:
-    cells, kinds = read_arff(text, notes)
-    cells = cells.set_axis(distinct([*cells], notes), axis="columns")
-    declared = dict(zip(cells.columns, kinds, strict=True))
-    return Grid(cells, declared, {}, cells.__getitem__)
-
-
-def _content(path: Path) -> bytes:
-    if not path.is_file():
-        near = [each.name for each in path.parent.glob("*") if each.is_file()]
-        raise FileNotFoundError(
-            f"There is no file at {path.absolute()}.{suggestion(path.name, near)} Give "
-            "the path of a CSV, TSV, xlsx or ARFF file."
-        )
-    require_within(path.stat().st_size, "bytes")
-    return path.read_bytes()
 
 
 def _listed(values: Names) -> Iterable[str | int]:
