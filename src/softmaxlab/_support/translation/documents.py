@@ -15,6 +15,7 @@ _ELEMENT = re.compile(
     r'(?!<span class="term">|\s*<p)(.*?)(</\2>)'
 )
 _REASON = re.compile(r"(?m)(?<=\{\\small ).*(?=\}(?: \\\\.*)?$)")
+_CASE_WORD = re.compile(r"(?<=\\text\{)(?:for|otherwise)(?=\})")
 _SLIDERS = re.compile(r'(?<="sliders": ).*?(?=, "frames")')
 
 
@@ -41,6 +42,7 @@ def in_html(html: str, translate: Translate) -> str:
         return json.dumps(controls).replace("<", r"\u003c")
 
     html = _SLIDERS.sub(sliders, _ELEMENT.sub(element, html))
+    html = _in_cases(html, translate)
     html = re.sub(
         r'(?<= alt=")[^"]*', lambda alt: escape(translate(unescape(alt[0]))), html
     )
@@ -93,4 +95,8 @@ def _in_reasons(tex: str, translate: Translate) -> str:
         parts[::2] = (rf"\textsf{{{words}}}" if words else "" for words in parts[::2])
         return "".join(parts)
 
-    return _REASON.sub(reason, tex)
+    return _in_cases(_REASON.sub(reason, tex), translate)
+
+
+def _in_cases(tex: str, translate: Translate) -> str:
+    return _CASE_WORD.sub(lambda word: translate(word[0]), tex)
