@@ -52,7 +52,7 @@ sphinx:
       chapters/11-protocol: 18-fair-comparisons.html
       chapters/12-optimisers: 15-optimisers.html
       chapters/13-linear-vs-nonlinear: 11-experiments.html
-      chapters/14-l1-vs-l2: 11b-l1-vs-l2.html
+      chapters/14-l1-vs-l2: 11-experiments.html
       chapters/15-case-studies: 19-case-studies.html
       chapters/16-conclusions: 12-conclusions.html
       chapters/17-own-data: 22-own-data.html
@@ -66,7 +66,7 @@ sphinx:
       chapters/13-protocol: 18-fair-comparisons.html
       chapters/14-optimisers: 15-optimisers.html
       chapters/15-linear-vs-nonlinear: 11-experiments.html
-      chapters/16-l1-vs-l2: 11b-l1-vs-l2.html
+      chapters/16-l1-vs-l2: 11-experiments.html
       chapters/17-case-studies: 19-case-studies.html
       chapters/18-unchosen-tables: 21-benchmark.html
       chapters/19-conclusions: 12-conclusions.html
