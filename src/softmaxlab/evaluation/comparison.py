@@ -50,7 +50,8 @@ class Comparison:
     folds : ndarray of N
         The fold in which each example was held out, in the first repeat.
     notes : tuple of str
-        The warnings and failures of the run, and advice on what else to try.
+        The warnings and failures of the run, and any signs of data leakage or class
+        imbalance. Where a note gives advice, that is its last sentence.
     scoring : str
         The metric behind the intervals, the verdict, the figure and ``best_model``.
     """

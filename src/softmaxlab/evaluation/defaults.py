@@ -22,7 +22,7 @@ def default_models(
 ) -> tuple[dict[str, Any], list[str]]:
     """Return the linear model, each basis that the budget allows, and AutoSoftmax.
 
-    With them comes a note on each kind that was left out. X is the encoded table, and
+    With them comes a note on each kind that was left out. X is the encoded dataset, and
     only its size and its numbers of values count.
     """
     allowed = most_columns(len(X), n_classes)
@@ -35,8 +35,8 @@ def default_models(
         else:
             notes.append(
                 f"{name!r} was left out: it would make {sizes[bases[0]]:,} columns, "
-                f"and the budget of work allows {allowed:,} on this table. To try it, "
-                f"pass models={{{name!r}: TunedSoftmax([SoftmaxClassifier("
+                f"and the budget of work allows {allowed:,} on this dataset. To try "
+                f"it, pass models={{{name!r}: TunedSoftmax([SoftmaxClassifier("
                 f"{bases[0]!r})])}}."
             )
     models["automatic"] = AutoSoftmax()  # it keeps to the budget by itself

@@ -13,6 +13,7 @@ from softmaxlab._support.wording import quote, quotes, suggestion, warn
 from softmaxlab.evaluation.comparison import Comparison
 from softmaxlab.evaluation.defaults import default_models
 from softmaxlab.evaluation.encoding import TableEncoder, as_table
+from softmaxlab.evaluation.leakage import label_leak_notes, order_notes
 from softmaxlab.evaluation.metrics import metric_named
 from softmaxlab.evaluation.notes import (
     category_notes,
@@ -117,11 +118,15 @@ def compare(
         splits = split_groups(groups, codes, folds, repeats, random_state)
     doubts += split_notes(splits, classes, codes, groups, (repeats, folds))
 
-    advice: list[str] = []
+    # These are only suspicions, so they are notes and not warnings.
+    advice = list(label_leak_notes(table, codes, splits[0]))
+    if groups is None:
+        advice += order_notes(table, codes)
     if models is None:
-        models, advice = default_models(
+        models, left_out = default_models(
             encoder.transform(table).to_numpy(), len(classes), scoring
         )
+        advice += left_out
         if groups is None and not group_repeats:  # nor may the inner folds group them
             groups = np.arange(len(table))
     pipelines = _pipelines(models, random_state, scoring)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from html import escape
 from itertools import product
 from typing import Any
 
@@ -47,16 +48,16 @@ class Sweep:
         return self.comparison.scoring
 
     def __repr__(self) -> str:
-        return self._shown().to_string(index=False, float_format="{:.4g}".format)
+        table = self._shown().to_string(index=False, float_format="{:.4g}".format)
+        return "\n".join([table, *self.comparison.notes])
 
     def _repr_html_(self) -> str:
-        return self._shown().to_html(
-            index=False, float_format="{:.4g}".format, classes="mathjax_ignore"
-        )
+        table = self._shown().to_html(index=False, float_format="{:.4g}".format)
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.comparison.notes)
+        return f'<div class="mathjax_ignore">{table}{notes}</div>'
 
     def _shown(self) -> pd.DataFrame:
-        failed = self.table["error"].any()
-        return self.table if failed else self.table.drop(columns="error")
+        return self.table.drop(columns="error")  # the notes give the errors
 
 
 def sweep(

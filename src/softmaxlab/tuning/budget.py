@@ -4,10 +4,12 @@ from bisect import bisect_right
 
 from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 
-# Multiplications in one step of Newton's method. A longer table earns a longer wait.
+# Multiplications in one step of Newton's method. A larger dataset earns a longer wait.
 _LEAST_BUDGET, _BUDGET_FOR_A_ROW, _MOST_BUDGET = 10**9, 5 * 10**5, 2 * 10**10
-_PRODUCTS_IN_A_STEP = 100  # with the table: two for each step of conjugate gradients
-# Held at once by a search: the encoded table, its training rows, and the inner folds'.
+_PRODUCTS_IN_A_STEP = (
+    100  # with the design matrix: two for each step of conjugate gradients
+)
+# Held at once by a search: the encoded data, its training set, and the inner folds'.
 _COPIES = 6
 _NUMBERS = BASIS_LIMIT // 8  # that all the processes together may hold
 
@@ -20,7 +22,7 @@ def work(n_rows: int, n_columns: int, n_classes: int) -> int:
 
 
 def most_columns(n_rows: int, n_classes: int, share: float = 1.0) -> int:
-    """Return the widest basis that a share of the budget, and the memory, allow."""
+    """Return the widest basis that a fraction of the budget, and the memory, allow."""
     budget = min(max(_LEAST_BUDGET, _BUDGET_FOR_A_ROW * n_rows), _MOST_BUDGET)
     widths = range(1, _NUMBERS // (_COPIES * n_rows) + 1)
     return bisect_right(
@@ -34,7 +36,7 @@ def most_workers(n_rows: int, n_columns: int) -> int:
 
 
 def refuse_oversize_encoding(n_rows: int, n_columns: int, n_encoded: int) -> None:
-    """Refuse a table whose categories add more columns than the memory limit holds."""
+    """Refuse data whose categories add more columns than the memory limit holds."""
     refuse_oversize(
         _COPIES * n_rows * (n_encoded - n_columns),
         BASIS_LIMIT,
