@@ -20,7 +20,7 @@ from softmaxlab.plots.style import (
 )
 
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
-_VISIBLE = 0.03  # the least change that shows, as a fraction of the largest weight
+_VISIBLE = 0.05  # the least change that shows, as a fraction of the largest weight
 Surface = tuple[Array, Array, Array]
 
 
