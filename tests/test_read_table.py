@@ -278,7 +278,7 @@ def test_guesses_and_their_overrides(read, content, settings, values):
         ("", {}, "is empty"),
         (" \n,,\n", {}, "is empty"),
         ("mass,kind\n", {}, "header but no rows"),
-        ("mass,kind\n1.5,\n", {}, "target=None"),
+        ("mass,kind\n1.5,\n", {}, "another target, or None"),
         (text() + "1,2\n", {}, "ragged: line 6 has 2 cells"),
         (text().replace("blue", "blue,dark"), {}, "ragged: line 3 has 5 cells"),
         (text().replace("blue", '"blue'), {}, "line 3 does not end"),

@@ -337,7 +337,7 @@ def test_a_few_words_among_many_numbers_tell_the_encoding(read, encoding, words)
 
 def test_an_error_names_the_encoding_taken(read):
     content = "вес,сорт\n1.5,груша\n2.5,яблоко\n".encode("cp1251")
-    with pytest.raises(ValueError, match=r"windows-1252.*encoding="):
+    with pytest.raises(ValueError, match=r"(cp1252|gb18030).*encoding="):
         read(content, "сорт")
     assert read(content, "сорт", encoding="cp1251").y.tolist() == ["груша", "яблоко"]
 

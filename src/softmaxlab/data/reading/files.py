@@ -5,18 +5,18 @@ import io
 import re
 import zipfile
 import zlib
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
+from charset_normalizer import from_bytes
 
 from softmaxlab._support.wording import quotes, suggestion
 
 LIMITS = {"bytes": 10**8, "workbook_bytes": 25 * 10**7, "cells": 10**7, "columns": 5000}
 ZIP = b"PK\x03\x04"
 _NO_TABLE = re.compile(r"(?i)(^|/)(\.|__macosx|readme|licen[cs]e)|(/|\.names)$")
-# GB2312, the common part of GBK, is narrow enough that Western text rarely fits it.
-_LEGACY_ENCODINGS = ["gb2312", "windows-1252", "gb18030"]
+_LEGACY = ["gb18030", "cp1252"]
 _OTHER_KINDS = {
     r"%PDF": "a PDF",
     r"<(?i:!doctype|html|\?xml|table)\b": "a web page or XML",
@@ -74,16 +74,16 @@ def _unzip(content: bytes) -> bytes:
 
 def decode(content: bytes, given: str | None, usual: Any, notes: list[str]) -> str:
     """Return the text, with newlines as line ends. ``usual`` is an earlier file's."""
-    order = ["utf-8", *([usual] if usual else _LEGACY_ENCODINGS)]
-    encoding = given or UnicodeDammit(content, user_encodings=order).original_encoding
+    among = ["utf_8", "utf_16", "utf_32", *([usual] if usual else _LEGACY)]
+    fits = [m.encoding for m in from_bytes(content, cp_isolation=among, threshold=inf)]
+    # The best comes first, but true UTF-8 with a sign such as € may rank lower.
+    encoding = given or ("utf_8" if "utf_8" in fits or not fits else fits[0])
     try:
-        text = content.decode(encoding or "utf-8")
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f"The file cannot be read as {encoding} ({error}). Pass the right "
-            "encoding=, or save it as UTF-8."
-        ) from None
-    if encoding not in (given, None, "utf-8"):
+        text = content.decode(encoding)
+    except (UnicodeError, LookupError):
+        advice = "Save the table as CSV in UTF-8, or pass its encoding=."
+        raise ValueError(f"The file is not {encoding} text. {advice}") from None
+    if encoding not in (given, "utf_8"):
         notes.append(f"Read the text as {encoding}. Pass encoding= if it looks wrong.")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.lstrip("\ufeff").rstrip("\x1a")

@@ -53,10 +53,7 @@ def read_first(
         return X, None, ids
     y = X.pop(label)
     if y.isna().all():
-        raise ValueError(
-            f"The target {quote(label)} is empty. Name the label column with target=, "
-            "or pass target=None for a table without labels."
-        )
+        raise ValueError(f"{quote(label)} is empty. Pass another target, or None.")
     if y.hasnans:
         lines = on_lines(y.index[y.isna()])
         notes.append(f"Left out {lines}: no label in {quote(label)}.")

@@ -7,7 +7,7 @@ import pandas as pd
 from softmaxlab._support.wording import listing, quotes
 from softmaxlab.data.reading.grid import Grid
 
-_LABEL = re.compile(r"(?i)(class|label|target|outcome|diagnosis)(es|s)?|标签|类别")
+_LABEL = re.compile(r"(?i)class|label|target|kind|species|outcome|diagnosis|标签|类别")
 _BITS = {0: 0, 1: 1, "0": 0, "1": 1, "False": 0, "True": 1, "FALSE": 0, "TRUE": 1}
 _FEWEST_ROWS = 10  # with fewer, binary features may exclude each other by chance
 
@@ -40,6 +40,6 @@ def merge_one_hot(grid: Grid, names: list[str], notes: list[str]) -> Grid:
         return grid
     bits, name = grid.cells[names].map(_BITS.get).eq(1), listing(names, 3, "or")
     label = bits.idxmax(axis=1).where(bits.sum(axis=1) == 1, "").astype(object)
-    notes.append(f"Joined the one-hot columns {quotes(names)} into one label.")
+    notes.append(f"Made one label of the one-hot {quotes(names)}. See target=.")
     kinds = {n: k for n, k in grid.kinds.items() if n not in names} | {name: "declared"}
     return Grid(grid.cells.assign(**{name: label})[[*kinds]], kinds, grid.as_text)

@@ -59,7 +59,7 @@ def read_table(
     sheet : str or int, optional
         A workbook's sheet. By default, the first visible one that holds a table.
     encoding : str, optional
-        By default the first that fits of Unicode, Chinese (GB) and Windows-1252.
+        By default UTF-8, UTF-16, GBK or Windows-1252, whichever fits best.
     separator : str, optional
         One character; " " means any white space.
     header : int or bool, optional
@@ -119,7 +119,6 @@ def read_table(
     elif not typed:
         text = decode(content, encoding, earlier.get("encoding"), notes)
     del content
-
     causes = [*notes]  # a wrong encoding or sheet explains many a later error
     types = ColumnTypes(decimal, decimal, markers, merge, notes)
     try:
