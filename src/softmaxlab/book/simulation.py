@@ -6,7 +6,11 @@ import numpy as np
 from scipy.special import ndtri  # the quantiles of the normal distribution
 
 from softmaxlab._support.arrays import Array
+from softmaxlab.evaluation.intervals import against_the_best, corrected_interval
 from softmaxlab.tuning.folds import Numbers
+
+# The chapter tests these two intervals on the simulated accuracies.
+__all__ = ["against_the_best", "corrected_interval", "nearest_mean", "simulate"]
 
 
 def simulate(
@@ -16,10 +20,10 @@ def simulate(
     folds: int = 10,
     repeats: int = 1,
 ) -> Array:
-    """Draw a table, and return the held-out accuracies by model, deal and fold.
+    """Draw a dataset, and return the validation accuracies by model, repeat and fold.
 
-    There are two even classes. Each model sees only a normal column of its own, from
-    which the best possible accuracy is its entry in ``truths``.
+    There are two balanced classes. Each model sees only a normal feature of its own,
+    from which the best possible accuracy is its entry in ``truths``.
 
     Examples
     --------
@@ -29,20 +33,20 @@ def simulate(
     """
     signs = np.resize([-1.0, 1.0], n_rows)
     X = rng.normal(size=(n_rows, len(truths))) + np.outer(signs, ndtri(truths))
-    deals = np.empty((repeats, n_rows), dtype=np.intp)
-    for deal in deals:
+    splits = np.empty((repeats, n_rows), dtype=np.intp)
+    for fold_of in splits:
         for rows in (signs < 0, signs > 0):
-            deal[rows] = rng.permutation(rows.sum()) % folds
-    return np.stack([nearest_mean(X, signs, deal) for deal in deals], axis=1)
+            fold_of[rows] = rng.permutation(rows.sum()) % folds
+    return np.stack([nearest_mean(X, signs, each) for each in splits], axis=1)
 
 
 def nearest_mean(X: Array, signs: Array, fold_of: Numbers) -> Array:
-    """Cross-validate, on each column alone, the rule "take the nearer class mean"."""
+    """Cross-validate, on each feature alone, the nearest-centroid classifier."""
     held = fold_of[:, None] == np.unique(fold_of)
     means = []
     for sign in (-1, 1):
         training = ~held & (signs == sign)[:, None]
         means.append((training.T @ X / training.sum(axis=0)[:, None])[fold_of])
-    guesses = np.where(np.abs(X - means[0]) < np.abs(X - means[1]), -1, 1)
-    accuracies: Array = (guesses == signs[:, None]).T @ (held / held.sum(axis=0))
+    predicted = np.where(np.abs(X - means[0]) < np.abs(X - means[1]), -1, 1)
+    accuracies: Array = (predicted == signs[:, None]).T @ (held / held.sum(axis=0))
     return accuracies

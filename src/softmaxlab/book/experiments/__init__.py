@@ -1,41 +1,26 @@
-"""The experiments that the comparison's chapters and a reader's own report share."""
+"""What the chapters need to run an experiment on several datasets, and to show it."""
 
+from softmaxlab._support.old_names import old_names_of
 from softmaxlab.book.experiments.captions import show_claimed
-from softmaxlab.book.experiments.runs import (
-    degree_contest,
-    differences,
-    method_sweep,
-    on_each,
-    penalty_contest,
-    rate_sweep,
-    strength_sweep,
-)
+from softmaxlab.book.experiments.runs import differences, for_each_dataset
 from softmaxlab.book.experiments.shapes import (
     TITLES,
-    by_table,
+    by_dataset,
     curves,
     per_class,
     titled,
-    with_levels,
     with_spread,
-    with_training,
 )
 
 __all__ = [
     "TITLES",
-    "by_table",
+    "by_dataset",
     "curves",
-    "degree_contest",
     "differences",
-    "method_sweep",
-    "on_each",
-    "penalty_contest",
+    "for_each_dataset",
     "per_class",
-    "rate_sweep",
     "show_claimed",
-    "strength_sweep",
     "titled",
-    "with_levels",
     "with_spread",
-    "with_training",
 ]
+__getattr__ = old_names_of(__name__)

@@ -1,4 +1,4 @@
-"""The tables seen flat, and how their rows are dealt into folds."""
+"""The datasets' principal components, and the folds of cross-validation."""
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,11 @@ from softmaxlab.plots.style import class_colour, class_marker, new_figure
 
 
 def views_figure(views: pd.DataFrame) -> Figure:
-    """A panel per ``table``, with its points ``x`` and ``y`` and their ``code``."""
-    tables = views.groupby("table", sort=False)
-    figure, panels = panel_grid([name for name, _ in tables], 3, 1.8, width=5.6)
-    for axes, (_, view) in zip(panels, tables, strict=True):
+    """Draw each ``dataset``'s points ``x`` and ``y``, coloured by class ``code``."""
+    views = views.rename(columns={"table": "dataset"})  # its name in released notebooks
+    datasets = views.groupby("dataset", sort=False)
+    figure, panels = panel_grid([name for name, _ in datasets], 3, 1.8, width=5.6)
+    for axes, (_, view) in zip(panels, datasets, strict=True):
         draw_points(axes, view[["x", "y"]], view["code"], 9)
         axes.set(xticks=[], yticks=[])
     figure.supxlabel("first principal component", size=10)
@@ -23,8 +24,8 @@ def views_figure(views: pd.DataFrame) -> Figure:
 
 
 def folds_figure(fold_of: Array, codes: Array) -> Figure:
-    """Show, for each fold, which rows it holds out, in the colours of their classes."""
-    figure, axes = new_figure(size=(7.5, 2.8))
+    """Show which examples each fold holds out, in the colours of their classes."""
+    figure, axes = new_figure(size=(7.5, 1.2 + 0.16 * len(np.unique(fold_of))))
     for code in np.unique(codes):
         rows = np.flatnonzero(codes == code)
         axes.plot(
@@ -36,8 +37,8 @@ def folds_figure(fold_of: Array, codes: Array) -> Figure:
             label=f"class {code + 1}",
         )
     axes.set(
-        xlabel="row of the table",
-        ylabel="held out in fold",
+        xlabel="example",
+        ylabel="fold",
         yticks=np.unique(fold_of) + 1,
     )
     axes.grid(axis="y")
