@@ -93,7 +93,7 @@ likelihood = sp.Product(s[j] ** y[j], (j, 1, K))
 three = exp(t) + exp(a) + exp(c)
 residual = Sum(A[other, index] * v[index], (index, 1, size)) - u[other]
 
-# A function, a variable, its derivative, and then slips.
+# A function, a variable, its derivative, and then mistakes.
 CORPUS = {
     "power": (t**3, t, 3 * t**2, 2 * t**2, 3 * t**2 + sp.Rational(1, 10**12)),
     "decimal": (0.5 * t**2, t, t, 0.5 * t),
@@ -285,7 +285,7 @@ CORPUS = {
         y[i] * (s[i] - 1),
         s[i] - y[i] + (K - 3) * (K - 4),
     ),
-    "each row's label picks one": (
+    "each example's label picks one": (
         -total(log(total(Y[n, j] * S[n, j], j)), n) / N,
         W_[m, i],
         gradient,
@@ -405,7 +405,7 @@ CORPUS = {
     ),
     "penalised biases": (total(total(W_[p, k] ** 2, k), p), b[i], 2 * b[i], 0),
     "a label's zeros": (Abs(y[i] * z[i]), z[i], y[i] * sign(z[i]), sign(z[i])),
-    "a gap between scores": (
+    "a difference between scores": (
         Max(0, 1 + z[j] - z[k]),
         z[i],
         (delta(i, j) - delta(i, k)) * step(1 + z[j] - z[k]),
@@ -416,13 +416,13 @@ CORPUS = {
 
 
 @pytest.mark.parametrize("name", CORPUS)
-def test_the_derivative_is_correct_and_each_slip_is_wrong(name):
-    function, variable, right, *slips = CORPUS[name]
+def test_the_derivative_is_correct_and_each_mistake_is_wrong(name):
+    function, variable, right, *mistakes = CORPUS[name]
     result = check_derivative(function, variable, right)
     assert (repr(result), bool(result)) == ("correct", True)
-    for slip in slips:
-        result = check_derivative(function, variable, slip)
-        assert (result.verdict, bool(result)) == ("wrong", False), slip
+    for mistake in mistakes:
+        result = check_derivative(function, variable, mistake)
+        assert (result.verdict, bool(result)) == ("wrong", False), mistake
 
 
 own_s, own_z = sp.IndexedBase("s"), sp.IndexedBase("z")
@@ -444,14 +444,14 @@ one = (total(y[j], j) - 1) / (total(y[k], k) - 1)
             sp.Product(z[k], (k, 1, K)) / z[i],
             "positive",
         ),
-        (sp.floor(t), t, 0, "slope of floor"),
+        (sp.floor(t), t, 0, "derivative of floor"),
         (J, W_[m, i], gradient, "R depends on W′"),
         (J, W[d, i], 0, "R depends on W′"),
         (loss, w, 0, "depends on w"),
         (z[i], s[j], 0, "s is made from z"),
-        (L, z[i], 0, "one row"),
-        (loss, Z[n, i], 0, "one row"),
-        (L, W_[m, i], x_[m] * (s[i] - y[i]), "one row"),
+        (L, z[i], 0, "one example"),
+        (loss, Z[n, i], 0, "one example"),
+        (L, W_[m, i], x_[m] * (s[i] - y[i]), "one example"),
         (loss, t, 0, "t is not one of the symbols"),
         (s[j], own_z[i], 0, "z is not one of the symbols"),
         (own_s[j], z[i], 0, "your own s"),
@@ -464,13 +464,30 @@ one = (total(y[j], j) - 1) / (total(y[k], k) - 1)
         (t, t, one, "no value"),
         (t * log(Abs(t)), t, log(t) + 1, "no value"),
         (own_sum(s[index], 1, 3), z[i], 0, "K = 3"),
+        (sp.Integral(t * a, (a, 0, 1)), t, half, "an integral"),
+        (t, t, sp.Limit(sp.sin(a) / a, a, 0), "a limit"),
+        (own_sum(t**index, 0, sp.oo), t, 1, "infinitely many"),
+        (sp.oo * t, t, 1, "oo is not a finite real"),
+        (t, t, float("nan"), "nan is not a finite real"),
+        (sp.I * t, t, sp.I, "I is not a finite real"),
+        (t + sp.O(t**2), t, 1, "Order is not supported"),
+        (sp.hyper([1], [2], t), t, 1, "hyper is not supported"),
+        (sp.Trace(sp.MatrixSymbol("A", 2, 2)), t, 0, "Trace is not supported"),
+        (sp.Derivative(exp(t), (t, size)), t, exp(t), "order size"),
+        # Each of these would take minutes or hours.
+        (own_sum(t * index, 1, 10**7), t, 1, "more than 1,000 terms"),
+        (t, t, Sum(own_sum(t, 1, 900), (place, 1, 900)), "more than 1,000 terms"),
+        (sp.Product(t + index, (index, 1, 10**6 * size)), t, 1, "1,000 terms"),
+        (total(exp(z[k]), k) * z[10**6], z[1], 0, "more than 1,000 terms"),
+        (sp.Derivative(exp(t), (t, 12)), t, exp(t), "order 12"),
+        ((t**2 + 2 * t + 1) ** 400, t, 800 * (t + 1) ** 799, "too large"),
     ],
 )
 def test_what_cannot_be_decided_says_why(function, variable, claimed, reason):
     result = check_derivative(function, variable, claimed)
     assert (result.verdict, bool(result)) == ("could not decide", False)
     assert reason in repr(result)
-    assert f"agreed at {result.agreed} point" in repr(result)
+    assert ("agreed at" in repr(result)) == (result.agreed > 0)
 
 
 def test_the_points_that_agreed_are_counted():
@@ -517,3 +534,16 @@ def test_a_counterexample_for_the_whole_chain_is_small_and_complete():
 def test_other_arguments_are_explained(arguments):
     with pytest.raises(TypeError, match=r"SymPy expression|one symbol"):
         check_derivative(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("function", "remedy"),
+    [(t ^ a, r"power as t\*\*2"), ("t^2", "without quotes"), (np.exp, "sympy.exp")],
+)
+def test_a_habit_from_elsewhere_gets_its_remedy(function, remedy):
+    with pytest.raises(TypeError, match=remedy):
+        check_derivative(function, t, 1)
+
+
+def test_the_remedy_for_an_integral_works():
+    assert check_derivative(sp.Integral(t * a, (a, 0, 1)).doit(), t, half)

@@ -87,13 +87,15 @@ def through_softmax(rng):
     """The chain rule, applied here to plain symbols, with the Jacobian by hand."""
     score, share, label = (Symbol(name, real=True) for name in "abc")
     f = grow(rng, [score, share, share, label])
-    by_score, by_share = f.diff(score), f.diff(share)
+    by_score, by_probability = f.diff(score), f.diff(share)
 
     def at(formula, index):
         return formula.xreplace({score: z[index], share: s[index], label: y[index]})
 
-    slope = at(by_score, i) + total(at(by_share, j) * s[j] * (delta(i, j) - s[i]), j)
-    return total(at(f, j), j), z[i], slope
+    derivative = at(by_score, i) + total(
+        at(by_probability, j) * s[j] * (delta(i, j) - s[i]), j
+    )
+    return total(at(f, j), j), z[i], derivative
 
 
 def written_out(term, *limits):
@@ -105,8 +107,8 @@ def written_out(term, *limits):
 
 def differ(first, second):
     """Whether two formulas differ at one of a few points, or one has no value there."""
-    gap = Add(first, Mul(-1, second, evaluate=False), evaluate=False)
-    gap = gap.replace(Sum, written_out)
+    difference = Add(first, Mul(-1, second, evaluate=False), evaluate=False)
+    difference = difference.replace(Sum, written_out)
     scores = [Rational(3, 10), Rational(-7, 10), Rational(11, 10)]
     point = {z[at + 1]: score.evalf(40) for at, score in enumerate(scores)}
     whole = sum(map(exp, point.values()))
@@ -117,7 +119,9 @@ def differ(first, second):
     ):
         known = {y[at]: S(int(at == true % 3 + 1)) for at in (1, 2, 3)}
         known |= {w: Rational(pair[0]), v: Rational(pair[1])}
-        placed = gap.xreplace(dict(zip((i, j, k, l), map(S, indices), strict=True)))
+        placed = difference.xreplace(
+            dict(zip((i, j, k, l), map(S, indices), strict=True))
+        )
         value = placed.xreplace(point | known).evalf(30)
         if not value.is_real or abs(value) > 1e-12:
             return True
@@ -153,7 +157,7 @@ def test_an_identity_passes_and_the_prover_alone_refuses_its_alterations(kind, s
 @pytest.mark.parametrize("kind", [of_numbers, through_softmax])
 def test_a_derivative_is_correct_and_none_of_its_alterations_is(kind, seed):
     rng = Random(f"{kind.__name__} {seed}")
-    function, variable, slope = kind(rng)
-    assert check_derivative(function, variable, slope).verdict == "correct"
-    for wrong in false_copies(rng, slope):
+    function, variable, derivative = kind(rng)
+    assert check_derivative(function, variable, derivative).verdict == "correct"
+    for wrong in false_copies(rng, derivative):
         assert not check_derivative(function, variable, wrong), wrong

@@ -1,4 +1,4 @@
-"""A statement passes only if it is true, and each judge sees that on its own."""
+"""A statement passes only if it is true, and both of its checks see that alone."""
 
 import pytest
 from sympy import (
@@ -129,14 +129,14 @@ FALSE = {
     "0/0 for one class": result(lambda: [(1 - s[i]) / (1 - s[i]), (1,)]),
     "a logarithm that is not real": result(lambda: [log(-rate) ** 2, (0, "", GE)]),
     "a root that is not real": result(lambda: [sqrt(w) ** 2, (w,)]),
-    "a slope at a kink": result(lambda: [partial(Abs(w), w), (sign(w),)]),
+    "a derivative at a kink": result(lambda: [partial(Abs(w), w), (sign(w),)]),
     "kinks, unprinted": result(
         lambda: [partial(Abs(w), w), (sign(w),)], off_kinks=True
     ),
     "a jump": result(lambda: [partial(Piecewise((1, w > 0), (0, True)), w), (0,)]),
     "a jump through 0": result(lambda: [partial(sign(w), w), (partial(sign(w), w),)]),
     "a product of either sign": result(lambda: [Product(z[k], (k, 1, K)), (0, "", GE)]),
-    "one label for all rows": result(
+    "one label for all examples": result(
         lambda: [log(total(Y[n, j] * S[n, j], j)), (total(Y[1, j] * log(S[n, j]), j),)]
     ),
     "a missing case": result(lambda: [Piecewise((1, w > 0)), (1,)]),
@@ -169,7 +169,7 @@ FALSE = {
         lambda: [expectation(g[drawn[r]] * g[drawn[1]]), ((total(g[n], n) / N) ** 2,)]
     ),
 }
-# The second judge takes a name with no definition for a free one, as it is written.
+# The numerical check takes a name with no definition for a free one.
 FORGOTTEN = {
     "softmax": Statement(lambda: [partial(s[j], z[i]), (0,)]),
     "one of two": Statement(lambda: [partial(s[j] + z[j], z[j]), (1,)]),
@@ -231,12 +231,12 @@ TRUE = {
 
 
 @pytest.mark.parametrize("name", FALSE)
-@pytest.mark.parametrize("judge", ["prove", "evaluate"])
-def test_each_judge_alone_refuses_what_is_false(name, judge):
-    if (name, judge) == ("given, impossible", "prove"):
-        judge = "check"  # anything follows from it, but there is no point to try
+@pytest.mark.parametrize("method", ["prove", "evaluate"])
+def test_each_check_alone_refuses_what_is_false(name, method):
+    if (name, method) == ("given, impossible", "prove"):
+        method = "check"  # anything follows from it, but there is no point to try
     with pytest.raises(CheckFailed):
-        getattr(FALSE[name], judge)()
+        getattr(FALSE[name], method)()
 
 
 @pytest.mark.parametrize("name", FORGOTTEN)
@@ -255,7 +255,7 @@ def test_a_refusal_says_which_sign_could_be_assumed():
         FALSE["positive, unprinted"].check()
 
 
-def test_a_tick_needs_the_second_judge_too(monkeypatch):
+def test_a_tick_needs_the_numerical_check_too(monkeypatch):
     monkeypatch.setattr("softmaxlab.symbolic.proof.Prover.proves", lambda *_: True)
     with pytest.raises(CheckFailed, match="it is false at K = "):
         FALSE["only on the diagonal"].check()

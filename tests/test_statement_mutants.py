@@ -10,7 +10,7 @@ from tools.mutants.formulas import altered
 from tools.mutants.statements import STILL_TRUE, faults, mutants
 
 
-def test_the_slips_include_signs_indices_and_dropped_parts():
+def test_the_mutants_include_signs_indices_and_dropped_parts():
     with evaluate(False):
         formula = exp(z[i]) + s[j]
     assert {*map(tex, altered(formula))} == {

@@ -49,6 +49,12 @@ def test_the_explanation_says_what_was_differentiated_and_compared():
     assert "The difference is 0." in text
 
 
+def test_the_explanation_shows_the_derivative_that_sympy_got():
+    text = explain(STATEMENTS["jacobian-off-diagonal"])
+    above, below = "e^{z_{i}} e^{z_{j}}", r"\left(\sum_{k=1}^{K} e^{z_{k}}\right)^{2}"
+    assert rf"{{\partial z_{{i}}}} = - \frac{{{above}}}{{{below}}}$." in text
+
+
 def test_the_explanation_names_what_a_mean_over_batches_rests_on():
     assert "different draws are independent" in explain(STATEMENTS["batch-variance"])
 

@@ -43,7 +43,7 @@ def _solved(name: Expr, meaning: Expr) -> tuple[Expr, Expr]:
 
 def _require_sound(name: Expr, meaning: Expr) -> None:
     if not (name.is_Symbol or isinstance(name, Indexed | whole)):
-        raise Undecided(f"{name} is no name, so it cannot be defined")
+        raise Undecided(f"{name} is not a name, so it cannot be defined")
     if head(name).assumptions0.get("integer") or head(name) in ONE_HOT:
         raise Undecided(f"{spelt(head(name))} already has a meaning")
     require_same_shape(name, meaning)
@@ -55,10 +55,10 @@ def _require_sound(name: Expr, meaning: Expr) -> None:
     )
     if not is_typical:
         raise Undecided(f"{spelt(name)} is not every entry of {spelt(head(name))}")
-    if strays := names(meaning, indices) & {*LAST}:
-        stray = min(map(str, strays))
+    if unbound := names(meaning, indices) & {*LAST}:
+        first = min(map(str, unbound))
         raise Undecided(
-            f"the meaning of {spelt(name)} has an index {stray} that it lacks"
+            f"the meaning of {spelt(name)} has an index {first} that it lacks"
         )
 
 

@@ -9,10 +9,10 @@ i, j, k, l, n, m, p, d, q, r, a, c = symbols(  # noqa: E741
 # Each index has one range, from 1 to this.
 LAST = {
     **dict.fromkeys((i, j, k, l), K),  # classes
-    n: N,  # rows
+    n: N,  # examples
     **dict.fromkeys((m, p), M + 1),  # columns of X′
     **dict.fromkeys((d, q), M),  # features
-    r: B,  # places in a batch
+    r: B,  # draws of a batch
     **dict.fromkeys((a, c), P),  # weights, laid out as one vector
 }
 
@@ -22,11 +22,11 @@ def array(name: str, *shape: Expr) -> IndexedBase:
     return IndexedBase(name, shape=shape, real=True)
 
 
-# One row: features, scores, probabilities, the one-hot label and the loss.
+# One example: features, scores, probabilities, the one-hot label and the loss.
 x, x_ = array("x", M), array("x'", M + 1)
 z, s, y = array("z", K), array("s", K), array("y", K)
 loss = Symbol(r"\ell", real=True)
-# All rows. A trailing underscore stands for the book's prime.
+# All examples. A trailing underscore stands for the book's prime.
 X_, Z, S, Y = (
     array("X'", N, M + 1),
     array("Z", N, K),
@@ -39,11 +39,11 @@ ONE_HOT = (y, Y)
 
 w = Symbol("w", real=True)
 rate, strength = Symbol(r"\eta", positive=True), Symbol(r"\lambda", positive=True)
-drawn = IndexedBase("n", shape=(B,), integer=True)  # the rows of a batch
+drawn = IndexedBase("n", shape=(B,), integer=True)  # the examples in a batch
 delta = KroneckerDelta
 
-# What each quantity is made from. It also lists what it may hold without a formula
-# saying where: z is some row of Z, and w is some weight.
+# What each quantity is made from. This includes dependences that no formula
+# states: z is some row of Z, and w is some weight.
 MADE_FROM: dict[Expr, set[Expr]] = {
     W: {w},
     b: {w},

@@ -1,6 +1,7 @@
 """What a formula claims: what its names mean, and which values they range over.
 
-Both judges read this, and nothing else in common. It neither rewrites nor evaluates.
+This is all that the prover and the numerical check share. It neither rewrites nor
+evaluates.
 """
 
 from collections import defaultdict

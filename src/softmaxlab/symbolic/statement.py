@@ -48,7 +48,7 @@ class CheckFailed(AssertionError):
 
 
 class Step(NamedTuple):
-    """The next form in a derivation, and why it follows. A reason may hold $maths$."""
+    """The next line of a derivation, and why it follows, which may contain $maths$."""
 
     formula: Expr
     reason: str = ""
@@ -153,27 +153,29 @@ class Statement:
         )
 
     def check(self) -> None:
-        """Have both judges pass every link, and hold the result against the library."""
+        """Evaluate and prove every step, and compare the result with the library."""
         self.evaluate()
         self.prove()
         self.compare()
 
     def evaluate(self, seed: int = 0) -> None:
-        """Work every form out at seeded points: the second judge."""
+        """Check every step numerically, at seeded points."""
         for scope in self._scopes():
             if self.is_definition:
-                with self._blaming("Its formulas cannot be worked out"):
+                with self._failing_as("Its formulas cannot be evaluated"):
                     require_some_value(self.content.values(), scope, seed)
                 continue
             if fault := first_fault(self.links, scope, seed):
                 number, reason = fault
-                with self._blaming(f"Step {number} of {self.label!r} does not follow"):
+                with self._failing_as(
+                    f"Step {number} of {self.label!r} does not follow"
+                ):
                     raise reason
 
     def prove(self) -> None:
-        """Prove that every form has a value, and that every link is true."""
+        """Prove that every form has a value, and that every step is true."""
         for scope in self._scopes():
-            with self._blaming(f"{self.label!r} is not shown to make sense"):
+            with self._failing_as(f"{self.label!r} is not shown to make sense"):
                 prover = Prover(scope)
                 if self.is_definition:
                     for formula in (*scope.subjects, *scope.claims):
@@ -183,12 +185,14 @@ class Statement:
                     _require_variables(step.formula, scope)
                     prover.require_defined(step.formula)
             for number, link in enumerate(self.links, 1):
-                with self._blaming(f"Step {number} of {self.label!r} does not follow"):
+                with self._failing_as(
+                    f"Step {number} of {self.label!r} does not follow"
+                ):
                     if not prover.proves(*link):
                         raise Undecided("no proof was found")
 
     def compare(self) -> None:
-        """Hold the last meaning, or the last equal form, against the library."""
+        """Compare the last definition, or the last equal form, with the library."""
         if not self.library:
             return
         if self.is_definition:
@@ -197,7 +201,7 @@ class Statement:
             equal = [*takewhile(lambda step: step.relation == "=", self.steps)]
             last = equal[-1].formula
         for scope in self._scopes():
-            with self._blaming(f"{self.label!r} is not what the library computes"):
+            with self._failing_as(f"{self.label!r} is not what the library computes"):
                 require_agreement(last, self.library, scope)
 
     @property
@@ -206,7 +210,7 @@ class Statement:
         return [each for each in map(S, (*self.given, *unequal)) if each is not S.true]
 
     def _scopes(self) -> list[Scope]:
-        with self._blaming(f"{self.label!r} is not well formed"):
+        with self._failing_as(f"{self.label!r} is not well formed"):
             self._require_well_formed()
             return [replace(self.scope, fixed=s) for s in self.sizes] or [self.scope]
 
@@ -237,7 +241,7 @@ class Statement:
                 raise Undecided("matrices have no order")
 
     @contextmanager
-    def _blaming(self, fault: str) -> Iterator[None]:
+    def _failing_as(self, fault: str) -> Iterator[None]:
         try:
             yield
         except (Undecided, NoValue, ValueError) as reason:
@@ -277,11 +281,11 @@ def _require_variables(formula: Expr, scope: Scope) -> None:
     for derivative in formula.atoms(partial):
         function, *variables = derivative.args
         met = reach(names(function), made_from)
-        strangers = (
+        undefined = (
             met - scope.whole_numbers - {*made_from} - reach(MADE_FROM, MADE_FROM)
         )
         for variable in variables:
-            if strangers and head(variable) not in met:
+            if undefined and head(variable) not in met:
                 raise Undecided(
                     f"nothing says how {spelt(function)} depends on "
                     f"{spelt(head(variable))}: add a definition to `using`"

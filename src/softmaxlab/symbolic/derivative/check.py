@@ -1,6 +1,5 @@
-"""Check a derivative of your own: prove it, refute it, or admit to neither."""
+"""Check a derivative of your own: prove it, refute it, or say why neither worked."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any, Literal
@@ -18,7 +17,7 @@ from softmaxlab.symbolic.numeric.points import (
     TOLERANCE,
     WHOLE,
     WIDE,
-    Recipe,
+    PointSpec,
     breaks,
     points,
 )
@@ -28,11 +27,11 @@ from softmaxlab.symbolic.scope import Undecided
 _FEW, _MORE = {None: 3, K: 3, N: 2, M: 1}, {None: 4, K: 4, N: 3, M: 2}
 # The simplest points come first, since the first that fails is the one shown.
 _POINTS = [
-    *[Recipe(SMALL, _FEW)] * 8,
-    *[Recipe(*each) for each in product((WHOLE, FINE, WIDE), (_FEW, _MORE))] * 2,
-    *[Recipe(FINE, _FEW), Recipe(WIDE, _FEW)] * 2,
+    *[PointSpec(SMALL, _FEW)] * 8,
+    *[PointSpec(*each) for each in product((WHOLE, FINE, WIDE), (_FEW, _MORE))] * 2,
+    *[PointSpec(FINE, _FEW), PointSpec(WIDE, _FEW)] * 2,
 ]
-_OTHER_SIZES = [Recipe(WHOLE, {None: size, N: 1, M: 1}) for size in (2, 2, 5, 5)]
+_OTHER_SIZES = [PointSpec(WHOLE, {None: size, N: 1, M: 1}) for size in (2, 2, 5, 5)]
 _TOLERANCE_OF_DECIMALS = 1e-10  # a product of two floats is already rounded
 
 
@@ -70,7 +69,8 @@ class DerivativeCheck:
             return self.verdict
         if self.verdict == "could not decide":
             count = f"{self.agreed} point{'' if self.agreed == 1 else 's'}"
-            return f"{self.verdict}: {self.reason}\nthe two agreed at {count}"
+            evidence = f"\nthe two agreed at {count}, which is no proof"
+            return f"{self.verdict}: {self.reason}{evidence if self.agreed else ''}"
         for digits in range(6, 18):  # as many as show the difference
             true, claimed = (
                 f"{v:.{digits}g}" for v in (self.true_value, self.claimed_value)
@@ -86,22 +86,26 @@ class DerivativeCheck:
 def check_derivative(function: Expr, variable: Expr, claimed: Expr) -> DerivativeCheck:
     """Check that ``claimed`` is ∂function/∂variable, away from the function's kinks.
 
-    "correct" rests on a proof, and on a difference quotient at seeded points. "wrong"
+    "correct" rests on a proof, and on finite differences at seeded points. "wrong"
     shows a point. Anything else is "could not decide", with the reason.
 
-    The symbols of ``softmaxlab.symbolic.notation`` keep their meaning all along the
+    The symbols of ``softmaxlab.symbolic`` keep their meaning all along the
     chain: ``x``, ``W`` and ``b`` make ``z``, ``z`` makes ``s``, and ``s`` and the
     one-hot ``y`` make ``loss``; likewise ``X_`` and ``W_`` make ``Z``, ``S`` and ``L``.
     ``J`` does not say which penalty it has: write that out, as ``L + strength * …``.
     Your own symbols are real and independent. An index of your own array lies within
-    the range of the sums along it.
+    the range of the sums along it. Indices count from 1.
+
+    Write ``sympy.exp(t)`` and ``t**2``. Python itself refuses ``numpy.exp(t)`` and
+    ``t^2``, before this function is called.
 
     Parameters
     ----------
     function : SymPy expression
         What is differentiated. Of a matrix, take one entry.
     variable : Symbol or entry of an array
-        What it is differentiated by. It may be an inner quantity, such as ``z[i]``.
+        The derivative is taken with respect to this. It may be an inner quantity,
+        such as ``z[i]``.
     claimed : SymPy expression
         Your answer.
 
@@ -112,7 +116,7 @@ def check_derivative(function: Expr, variable: Expr, claimed: Expr) -> Derivativ
 
     Examples
     --------
-    >>> from softmaxlab.symbolic.notation import W_, i, j, loss, m, s, x_, y, z
+    >>> from softmaxlab.symbolic import W_, i, j, loss, m, s, x_, y, z
     >>> check_derivative(loss, W_[m, i], x_[m] * (s[i] - y[i]))
     correct
     >>> check_derivative(s[j], z[i], s[j] * (1 - s[i])).verdict
@@ -143,19 +147,19 @@ def check_derivative(function: Expr, variable: Expr, claimed: Expr) -> Derivativ
     return replace(outcome, reason="no proof was found")
 
 
-def _around_kinks(question: Question) -> list[Recipe]:
+def _around_kinks(question: Question) -> list[PointSpec]:
     """Return points on both sides of a far threshold, such as that of min(w, 100)."""
     formulas = (question.derivative, question.claimed)
     kinked = (f.atoms(Abs, Heaviside, Max, Min, Piecewise, sign) for f in formulas)
     constants = {abs(c) for part in set().union(*kinked) for c in part.atoms(Rational)}
     return [
-        Recipe((-2 * c, -c / 2, c / 2, 2 * c), _FEW)
+        PointSpec((-2 * c, -c / 2, c / 2, 2 * c), _FEW)
         for c in sorted(constants - {0})
         for _ in range(12)
     ]
 
 
-def _at_the_sizes_meant(question: Question, plan: list[Recipe]) -> DerivativeCheck:
+def _at_the_sizes_meant(question: Question, plan: list[PointSpec]) -> DerivativeCheck:
     """A sum along z from 1 to 3 hints at K = 3, so do not call it wrong for K = 4."""
     scope = question.scope
     hinted = {
@@ -178,35 +182,36 @@ def _at_the_sizes_meant(question: Question, plan: list[Recipe]) -> DerivativeChe
     return replace(there, reason=f"it may hold for {sizes}, but not for every size")
 
 
-def _at_points(question: Question, plan: list[Recipe]) -> DerivativeCheck:
+def _at_points(question: Question, plan: list[PointSpec]) -> DerivativeCheck:
     """Look for a counterexample. A ``reason`` is one that no proof may overrule."""
     derivative, claimed, scope, rounded = question
     tolerance = _TOLERANCE_OF_DECIMALS if rounded else TOLERANCE
-    agreed, reason = 0, ""
+    agreed, reason, obstacle = 0, "", ""
     for point, at in points(scope, plan):
-        with suppress(NoValue):
+        true = None
+        try:
             true = at(derivative)
-            try:
-                found = at(claimed)
-            except NoValue as fault:
-                # Only whole numbers hit an isolated gap, as w/|w| has at 0.
-                if point.recipe.numbers is FINE and not isinstance(fault, Extreme):
-                    reason = reason or f"your formula has no value ({fault}) at {point}"
-                continue
-            if not breaks(derivative, "=", claimed, at, tolerance):
-                agreed += 1
-            elif derivative.has(AppliedUndef) or claimed.has(AppliedUndef):
-                reason = "the answer depends on a function that has no formula"
-            else:
-                shown = point.listed()
-                return DerivativeCheck(
-                    "wrong", shown, _float(true), _float(found), "", agreed
-                )
+            found = at(claimed)
+            differ = breaks(derivative, "=", claimed, at, tolerance)
+        except NoValue as fault:
+            obstacle = f" ({fault})"
+            # Only whole numbers hit an isolated singularity, as w/|w| has at 0.
+            is_generic = point.spec.numbers is FINE and not isinstance(fault, Extreme)
+            if true is not None and is_generic:
+                reason = reason or f"your formula has no value ({fault}) at {point}"
+            continue
+        if not differ:
+            agreed += 1
+        elif derivative.has(AppliedUndef) or claimed.has(AppliedUndef):
+            reason = "the answer depends on a function that has no formula"
+        else:
+            values = _float(true), _float(found)
+            return DerivativeCheck("wrong", point.listed(), *values, "", agreed)
     if not agreed:
-        reason = reason or "no point was found at which both have a value"
+        reason = reason or f"no point was found at which both have a value{obstacle}"
     return DerivativeCheck("could not decide", reason=reason, agreed=agreed)
 
 
 def _float(value: Any) -> float:
-    """Return a value without the error of a difference quotient, where it is 0."""
+    """Return a value without the error of a finite difference, where it is 0."""
     return float(value) if abs(value) > TOLERANCE / 100 else 0.0

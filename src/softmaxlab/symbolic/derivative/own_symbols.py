@@ -1,7 +1,6 @@
-"""Make a reader's own symbols, indices and decimals into ones that can be judged."""
+"""Make a reader's own symbols, indices and decimals into ones that can be checked."""
 
 from collections.abc import Iterable, Iterator
-from numbers import Real
 from typing import Any
 
 from sympy import (
@@ -18,11 +17,14 @@ from sympy import (
     Rational,
     Sum,
     UnevaluatedExpr,
-    sympify,
 )
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from softmaxlab.symbolic import notation as book
+from softmaxlab.symbolic.derivative.unsupported import (
+    require_expression,
+    require_supported,
+)
 from softmaxlab.symbolic.notation import partial
 from softmaxlab.symbolic.scope import Undecided
 from softmaxlab.symbolic.spelling import spelt
@@ -34,21 +36,17 @@ _LARGEST_DENOMINATOR, _ROUNDING = 10_000, 1e-15
 
 
 def scalar(value: Any) -> Expr:
-    """Return a formula in the kinds of term that the book uses, or raise TypeError."""
-    formula = sympify(value) if isinstance(value, Expr | Real) else None
-    is_matrix = getattr(formula, "is_Matrix", False) or isinstance(formula, IndexedBase)
-    if not isinstance(formula, Expr) or is_matrix or formula.has(book.whole):
-        raise TypeError(
-            f"{value!r} is not a scalar SymPy expression. Build one from sympy.symbols "
-            "or from softmaxlab.symbolic.notation; of a matrix, take one entry."
-        )
+    """Return a formula in the kinds of term that the book uses."""
+    formula = require_expression(value)
     for kind, plain in (
         (Derivative, lambda each: partial(each.expr, *each.variables)),
         (UnevaluatedExpr, lambda each: each.args[0]),
         (MatrixElement, lambda each: IndexedBase(str(each.parent))[each.i, each.j]),
     ):
         formula = formula.replace(lambda each, kind=kind: isinstance(each, kind), plain)
-    return formula.xreplace({each: each.label for each in formula.atoms(Idx)})
+    formula = formula.xreplace({each: each.label for each in formula.atoms(Idx)})
+    require_supported(formula)
+    return formula
 
 
 def exactly(decimal: Float) -> Expr:
@@ -68,11 +66,11 @@ def _all_parts(formulas: Iterable[Expr]) -> Iterator[tuple[Basic, Any]]:
     return (pair for formula in formulas for pair in parts(formula, {}))
 
 
-def twins_of(formulas: list[Expr]) -> dict[Expr, Expr]:
-    """Return a real or a whole twin for each name of the reader's own."""
+def typed_names(formulas: list[Expr]) -> dict[Expr, Expr]:
+    """Return a copy of each of the reader's names, declared real or integer."""
     indices: set[Expr] = set()
     sizes: set[Expr] = set()
-    twins = {}
+    typed = {}
     for part, bound in _all_parts(formulas):
         if isinstance(part, Sum | Product):
             indices.update(part.variables)
@@ -97,7 +95,7 @@ def twins_of(formulas: list[Expr]) -> dict[Expr, Expr]:
             by_name[name.name] = COUNTS[name.name]
         whole = Dummy(str(name), integer=True, positive=name in sizes or None)
         if name.is_Symbol:
-            twins[name] = (
+            typed[name] = (
                 whole if name.is_Dummy else by_name.setdefault(name.name, whole)
             )
     # A sum along z from 1 to a size of the reader's own runs to K.
@@ -108,26 +106,26 @@ def twins_of(formulas: list[Expr]) -> dict[Expr, Expr]:
             and last.is_Symbol
             and last not in COUNTS.values()
         ):
-            twins[last] = length
+            typed[last] = length
     from_zero = any(
         (isinstance(part, Indexed) and 0 in part.indices)
         or (isinstance(part, Sum) and any(limit[1] == 0 for limit in part.limits))
         for part, _ in _all_parts(formulas)
     )
-    for name in every - twins.keys() - CHAIN - {book.drawn}:
+    for name in every - typed.keys() - CHAIN - {book.drawn}:
         facts = {**name.assumptions0, **({"integer": True} if name in indices else {})}
         if facts.get("real") is False or facts.get("commutative") is False:
             raise Undecided(f"{spelt(name)} is declared not to be a real number")
         if name.is_Symbol and not name.is_real:
-            twins[name] = Dummy(name.name, **{**facts, "real": True})
+            typed[name] = Dummy(name.name, **{**facts, "real": True})
         elif not name.is_Symbol and (
             from_zero or name in indices or not facts.get("real")
         ):
             # A shape does not say whether its indices count from 0 or from 1.
-            shape = name.shape.xreplace(twins) if name.shape and not from_zero else None
+            shape = name.shape.xreplace(typed) if name.shape and not from_zero else None
             label = Dummy(name.label.name, **{**facts, "real": True})
-            twins[name] = IndexedBase(label, shape=shape)
-    return twins
+            typed[name] = IndexedBase(label, shape=shape)
+    return typed
 
 
 def sums_along_axes(formulas: Iterable[Expr]) -> Iterator[tuple[Expr, Expr, Any]]:

@@ -20,7 +20,7 @@ from softmaxlab.symbolic.derivative.own_symbols import (
     COUNTS,
     exactly,
     scalar,
-    twins_of,
+    typed_names,
 )
 from softmaxlab.symbolic.notation import W_, X_, M, W, b, d, k, m, n, partial, x, x_, z
 from softmaxlab.symbolic.scope import Scope, Undecided
@@ -29,8 +29,8 @@ from softmaxlab.symbolic.statement import defined_elsewhere
 from softmaxlab.symbolic.statements import penalties, probabilities, scores
 from softmaxlab.symbolic.walking import head, names, reach
 
-_ONE_ROW = {x, x_, z, book.s, book.y, book.loss}
-_ALL_ROWS = {X_, book.Z, book.S, book.Y, book.L, book.J}
+_ONE_EXAMPLE = {x, x_, z, book.s, book.y, book.loss}
+_ALL_EXAMPLES = {X_, book.Z, book.S, book.Y, book.L, book.J}
 
 
 class Question(NamedTuple):
@@ -47,26 +47,28 @@ def read(function: Any, variable: Any, claimed: Any) -> Question:
     formulas = [scalar(each) for each in (function, variable, claimed)]
     if not isinstance(formulas[1], Symbol | Indexed):
         raise TypeError(
-            "Differentiate by one symbol or one entry, such as z[i], not by "
+            "The variable must be one symbol or one entry, such as z[i], and not "
             f"{variable}."
         )
     decimals = {each for formula in formulas for each in formula.atoms(Float)}
     exact = {each: exactly(each) for each in decimals}
     _require_a_link(*formulas)
-    twins = twins_of(formulas)
-    function, variable, claimed = (each.xreplace(twins | exact) for each in formulas)
+    typed = typed_names(formulas)
+    function, variable, claimed = (each.xreplace(typed | exact) for each in formulas)
     used = names(function) | names(variable) | names(claimed)
-    if used & _ONE_ROW and used & _ALL_ROWS:
-        one, every = (min(map(spelt, used & each)) for each in (_ONE_ROW, _ALL_ROWS))
+    if used & _ONE_EXAMPLE and used & _ALL_EXAMPLES:
+        one, every = (
+            min(map(spelt, used & each)) for each in (_ONE_EXAMPLE, _ALL_EXAMPLES)
+        )
         raise Undecided(
-            f"{one} is of one row and {every} of all rows, and nothing says which row "
-            "that is; keep to one kind"
+            f"{one} belongs to one example and {every} to all of them, and nothing "
+            "says which example that is; keep to one kind"
         )
     if _is_primed(used) and head(variable) in (x, W, b):
         variable = _primed(variable)
     derivative = partial(function, variable)
     scope = Scope(
-        [function, formulas[1].xreplace(twins), variable],
+        [function, formulas[1].xreplace(typed), variable],
         [claimed],
         _meanings(used, variable),
         off_kinks=True,
@@ -80,7 +82,7 @@ def read(function: Any, variable: Any, claimed: Any) -> Question:
 
 def _is_primed(used: set[Expr]) -> bool:
     """Whether the weights are to be W′, with W and b as its parts, or W and b."""
-    return bool(used & {x_, W_, X_} or (used & _ALL_ROWS and used & {W, b}))
+    return bool(used & {x_, W_, X_} or (used & _ALL_EXAMPLES and used & {W, b}))
 
 
 def _primed(part: Expr) -> Expr:
@@ -98,7 +100,7 @@ def _meanings(used: set[Expr], variable: Expr) -> dict[Expr, Expr]:
         penalties.l1.content,
         penalties.l2.content,
     ]
-    # No penalty holds a bias, so there R may be any number.
+    # No penalty depends on a bias, so there R may be any number.
     is_bias = head(variable) == W_ and variable.indices[0] == M + 1
     penalty = Dummy("R", real=True) if is_bias else book.R
     definitions.append({book.J: book.L + book.strength * penalty})
@@ -128,7 +130,7 @@ def _require_a_link(function: Expr, variable: Expr, claimed: Expr) -> None:
     ):
         raise Undecided(
             f"{spelt(name)} is not one of the symbols that {min(map(spelt, inner))} is "
-            "made from; import those from softmaxlab.symbolic.notation"
+            "made from; import those from softmaxlab.symbolic"
         )
     books = {spelt(each): each for each in CHAIN} | {"loss": book.loss}
     for other in sorted(used - CHAIN, key=str):
@@ -136,7 +138,7 @@ def _require_a_link(function: Expr, variable: Expr, claimed: Expr) -> None:
         if books.get(spelt(name)) in sources and (claimed != 0 or not other.is_Symbol):
             raise Undecided(
                 f"your own {spelt(other)} is not made from {spelt(name)}; write its "
-                "formula out, or import both from softmaxlab.symbolic.notation"
+                "formula out, or import both from softmaxlab.symbolic"
             )
 
 
@@ -149,7 +151,7 @@ def _require_distinct(scope: Scope) -> None:
         if len(found) > 1 and not found & {x_, X_}:
             raise Undecided(
                 f"two different symbols are called {spelling}; make it once, or import "
-                "it from softmaxlab.symbolic.notation"
+                "it from softmaxlab.symbolic"
             )
 
 

@@ -1,1 +1,1 @@
-"""Work a formula out at points."""
+"""Evaluate formulas at points."""

@@ -1,7 +1,7 @@
-"""The second judge: work a formula out at a point, just as it is written.
+"""Evaluate a formula at a point, just as it is written.
 
 Nothing is rewritten and no rule of differentiation is known. A sum is added up, a mean
-over batches lists them all, and a derivative is a difference quotient, to 120 digits.
+over batches lists them all, and a derivative is a finite difference, to 120 digits.
 """
 
 import operator
@@ -17,6 +17,7 @@ from mpmath import MPContext
 from sympy import (
     And,
     DiracDelta,
+    Dummy,
     Expr,
     Float,
     Indexed,
@@ -50,6 +51,8 @@ Value: TypeAlias = Any  # a number, or a matrix of numbers
 Bindings: TypeAlias = Mapping[Expr, Value]
 DIGITS = 120
 _LARGEST_EXPONENT = 150  # of e, where a point can be passed over
+_MOST_TERMS = 1000  # of a sum or a product, counting those of the sums around it
+_TERMS_SO_FAR = Dummy("terms")  # its key among the bindings
 _COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -61,15 +64,15 @@ _COMPARISONS = {
 
 
 class NoValue(ArithmeticError):
-    """A formula is no real number at this point."""
+    """A formula is not a real number at this point."""
 
 
 class Kink(NoValue):
-    """A function has different slopes on the two sides of this point."""
+    """A function has different left and right derivatives at this point."""
 
 
 class Extreme(NoValue):
-    """The numbers at this point differ so much in size that digits may be lost."""
+    """Evaluation at this point would lose its precision, or take too long."""
 
 
 @cache
@@ -86,8 +89,8 @@ class Evaluator:
     Examples
     --------
     >>> from softmaxlab.symbolic.notation import w
-    >>> slope = partial(w**3, w)
-    >>> float(Evaluator(Scope([slope]), lambda name, indices: 2)(slope))
+    >>> derivative = partial(w**3, w)
+    >>> float(Evaluator(Scope([derivative]), lambda name, indices: 2)(derivative))
     12.0
     """
 
@@ -95,7 +98,7 @@ class Evaluator:
     read: Callable[[Expr, tuple[int, ...]], Any]
     cautious: bool = False  # whether to raise Extreme
     digits: int = DIGITS
-    nudges: Mapping[Place, Value] = field(default_factory=dict)
+    offsets: Mapping[Place, Value] = field(default_factory=dict)
     batch: tuple[int, ...] = ()
     _known: dict[Any, Value] = field(default_factory=dict, init=False)
     _lines: dict[Expr, Value] = field(default_factory=dict, init=False)
@@ -113,8 +116,10 @@ class Evaluator:
     def holds(self, condition: Expr, bound: Bindings | None = None) -> bool:
         """Whether a condition is true at this point."""
         if isinstance(condition, Relational):
-            gap = self._add([self(condition.lhs, bound), -self(condition.rhs, bound)])
-            return bool(_COMPARISONS[condition.rel_op](gap, 0))
+            excess = self._add(
+                [self(condition.lhs, bound), -self(condition.rhs, bound)]
+            )
+            return bool(_COMPARISONS[condition.rel_op](excess, 0))
         if isinstance(condition, And | Or):
             combine = all if isinstance(condition, And) else any
             return combine(self.holds(part, bound) for part in condition.args)
@@ -130,7 +135,7 @@ class Evaluator:
     def _value(self, formula: Expr, bound: Bindings) -> Value:
         if formula.is_Symbol:
             if formula in bound:
-                return bound[formula] + self.nudges.get((formula, ()), 0)
+                return bound[formula] + self.offsets.get((formula, ()), 0)
             return self._entry(formula, ())
         if isinstance(formula, Indexed):
             return self._entry(*self._place(formula, bound))
@@ -156,7 +161,7 @@ class Evaluator:
             inside = dict(zip(formula.variables, values, strict=True))
             return self._value(formula.expr, {**bound, **inside})
         if not isinstance(formula, Expr) or not all(a.is_scalar for a in formula.args):
-            raise NoValue(f"it holds {type(formula).__name__}")
+            raise NoValue(f"it contains {type(formula).__name__}")
         return self._apply(formula, [self._value(part, bound) for part in formula.args])
 
     def _apply(self, formula: Expr, values: list[Value]) -> Value:
@@ -173,7 +178,7 @@ class Evaluator:
             exponent = values[1] * 0.7 * mp.mag(first) if formula.is_Pow else first
             is_plain = formula.is_Pow and (abs(values[1]) <= 2 or abs(first) == 1)
             if abs(exponent) > _LARGEST_EXPONENT and not is_plain:
-                raise Extreme("it is too large or too small to work out")
+                raise Extreme("it is too large or too small to evaluate")
         if formula.is_Pow:
             return self._real(mp.mpf(first) ** values[1])
         if isinstance(formula, AppliedUndef):  # some smooth function, fixed by its name
@@ -202,7 +207,7 @@ class Evaluator:
             number = number.evalf(self.digits)
             number = mp.mpf(number) if number.is_Number else mp.nan
         if isinstance(number, mp.mpc) or not mp.isfinite(number):
-            raise NoValue("it is no real number")
+            raise NoValue("it is not a real number")
         return number
 
     def _add(self, terms: list[Value]) -> Value:
@@ -216,7 +221,7 @@ class Evaluator:
     def _whole(self, formula: Expr, bound: Bindings) -> int:
         value = self._value(formula, bound)
         if not isinstance(value, int) and value != int(value):
-            raise NoValue(f"{formula} is no whole number")
+            raise NoValue(f"{formula} is not an integer")
         return int(value)
 
     def _place(self, name: Expr, bound: Bindings) -> Place:
@@ -225,13 +230,13 @@ class Evaluator:
     def _entry(self, name: Expr, indices: tuple[int, ...]) -> Value:
         place = name, indices
         if place not in self._known:
-            value = self._unnudged(name, indices)
+            value = self._without_offset(name, indices)
             self._known[place] = (
-                value + self.nudges[place] if place in self.nudges else value
+                value + self.offsets[place] if place in self.offsets else value
             )
         return self._known[place]
 
-    def _unnudged(self, name: Expr, indices: tuple[int, ...]) -> Value:
+    def _without_offset(self, name: Expr, indices: tuple[int, ...]) -> Value:
         for axis, at in enumerate(indices):
             ends = self.scope.axes.get((name, axis))
             if ends and not 1 <= at <= self._value(ends[1], {}):
@@ -258,9 +263,17 @@ class Evaluator:
         if not limits:
             return self._value(formula.function, bound)
         index, first, last = limits[-1]
+        first, last = self._whole(first, bound), self._whole(last, bound)
+        count = bound.get(_TERMS_SO_FAR, 1) * (last - first + 1)
+        if self.cautious and count > _MOST_TERMS:
+            raise Extreme(
+                f"it has more than {_MOST_TERMS:,} terms; use a symbol as upper limit"
+            )
         terms = [
-            self._repeat(formula, limits[:-1], {**bound, index: at})
-            for at in range(self._whole(first, bound), self._whole(last, bound) + 1)
+            self._repeat(
+                formula, limits[:-1], {**bound, index: at, _TERMS_SO_FAR: count}
+            )
+            for at in range(first, last + 1)
         ]
         return self._add(terms) if isinstance(formula, Sum) else prod(terms)
 
@@ -285,16 +298,20 @@ class Evaluator:
         if earlier:
             function = partial(function, *earlier)
         if isinstance(variable, whole):
-            return self._table(variable, lambda at: self._slope(function, at, bound))
-        return self._slope(function, self._place(variable, bound), bound)
+            return self._table(
+                variable, lambda at: self._finite_difference(function, at, bound)
+            )
+        return self._finite_difference(function, self._place(variable, bound), bound)
 
-    def _slope(self, function: Expr, place: Place, bound: Bindings) -> Value:
+    def _finite_difference(
+        self, function: Expr, place: Place, bound: Bindings
+    ) -> Value:
         """Move one entry a little each way, and recompute all that is made from it."""
         step = self._mp.ldexp(1, -self._mp.prec // 5)
 
         def moved(by: Value) -> Value:
-            nudges = {**self.nudges, place: self.nudges.get(place, 0) + by}
-            return replace(self, nudges=nudges)(function, bound)
+            offsets = {**self.offsets, place: self.offsets.get(place, 0) + by}
+            return replace(self, offsets=offsets)(function, bound)
 
         here = self._value(function, bound)
         # With equal steps, the jump of sign(w) at 0 would pass for a steep slope.

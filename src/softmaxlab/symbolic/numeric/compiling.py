@@ -1,4 +1,4 @@
-"""Hold a formula against the library's function, on seeded random inputs."""
+"""Compare a formula with the library's function, on seeded random inputs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product

@@ -1,4 +1,4 @@
-"""The second judge of a statement: does each link hold at seeded points?"""
+"""The numerical check of a statement: does each step hold at seeded points?"""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ from sympy import Expr, S
 
 from softmaxlab.symbolic.notation import B, K, M, N
 from softmaxlab.symbolic.numeric.arithmetic import Extreme, Kink, NoValue
-from softmaxlab.symbolic.numeric.points import FINE, WHOLE, Recipe, breaks, points
+from softmaxlab.symbolic.numeric.points import FINE, WHOLE, PointSpec, breaks, points
 from softmaxlab.symbolic.scope import Scope, Undecided
 
 Link: TypeAlias = tuple[Expr, str, Expr]  # a line, a relation, and the next line
@@ -18,14 +18,14 @@ _LARGER = (
     {None: 2, K: 3, N: 3, M: 1},
 )
 _EDGES = ({None: 1}, {None: 1, M: 3}, {None: 3, K: 4, N: 1, M: 1, B: 2})
-# A slip often shows only where two indices differ, or are equal, or for one label.
+# A mistake often shows only where two indices differ, or are equal, or for one label.
 POINTS = [
-    *(Recipe(FINE, sizes, "apart", at) for at, sizes in enumerate(_LARGER, 1)),
-    Recipe(FINE, _LARGER[0], "together", first_label=2),
-    Recipe(FINE, _LARGER[1], "together", first_label=1),
-    *(Recipe(FINE, sizes) for sizes in _EDGES),
-    *(Recipe(WHOLE, sizes) for sizes in (*_LARGER, *_EDGES)),
-    Recipe((S.Zero,), {None: 2}),  # where kinks and divisions by 0 tend to be
+    *(PointSpec(FINE, sizes, "apart", at) for at, sizes in enumerate(_LARGER, 1)),
+    PointSpec(FINE, _LARGER[0], "together", first_label=2),
+    PointSpec(FINE, _LARGER[1], "together", first_label=1),
+    *(PointSpec(FINE, sizes) for sizes in _EDGES),
+    *(PointSpec(WHOLE, sizes) for sizes in (*_LARGER, *_EDGES)),
+    PointSpec((S.Zero,), {None: 2}),  # where kinks and divisions by 0 tend to be
 ]
 
 

@@ -1,4 +1,4 @@
-"""Seeded points of small, exact numbers, and what two formulas come to there."""
+"""Seeded points of small, exact numbers, and the comparison of two formulas there."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,17 +19,17 @@ SMALL = tuple(map(Rational, (-1, 0, 1, 2)))
 WHOLE = tuple(map(Rational, range(-3, 4)))
 FINE = tuple(Rational(odd, 32) for odd in range(-79, 80, 2))
 WIDE = tuple(Rational(odd, 8) for odd in range(-159, 160, 2))
-TOLERANCE = 1e-20  # far above the error of a difference quotient
+TOLERANCE = 1e-20  # far above the error of a finite difference
 _TRIES = 200  # for one point that meets the conditions
 
 
-class Recipe(NamedTuple):
+class PointSpec(NamedTuple):
     """How to draw a point: from which numbers, at which sizes, with which indices."""
 
     numbers: tuple[Expr, ...]
     sizes: Mapping[Expr | None, int]  # under None, the size of any other
     indices: Literal["random", "apart", "together"] = "random"  # those of one range
-    first_label: int | None = None  # the first row's class, or else a random one
+    first_label: int | None = None  # the first example's class, or else a random one
 
 
 @dataclass(eq=False)
@@ -38,7 +38,7 @@ class Point:
 
     scope: Scope
     seed: str
-    recipe: Recipe
+    spec: PointSpec
     values: dict[Place, Any] = field(default_factory=dict)
 
     def __call__(self, name: Expr, indices: tuple[int, ...] = ()) -> Any:
@@ -68,7 +68,7 @@ class Point:
         }
 
     def _draw(self, name: Expr, indices: tuple[int, ...]) -> Any:
-        scope, (numbers, sizes, _, first_label) = self.scope, self.recipe
+        scope, (numbers, sizes, _, first_label) = self.scope, self.spec
         # Seeded by name too, so that the order of reading does not matter.
         rng = Random(
             f"{self.seed} {name} {indices[:-1] if name in ONE_HOT else indices}"
@@ -89,7 +89,7 @@ class Point:
             )
             if first > last:
                 raise NoValue(f"{name} has no value to take")
-            if indices or self.recipe.indices == "random":
+            if indices or self.spec.indices == "random":
                 return rng.randint(first, last)
             return first + self._offset(name) % (last - first + 1)
         if name in scope.declared:
@@ -101,7 +101,7 @@ class Point:
         ranges = self.scope.ranges
         alike = sorted((i for i in ranges if ranges[i] == ranges[index]), key=str)
         start = Random(f"{self.seed} {ranges[index]}").randrange(60)
-        return start + alike.index(index) * (self.recipe.indices == "apart")
+        return start + alike.index(index) * (self.spec.indices == "apart")
 
 
 @cache
@@ -117,16 +117,16 @@ def _fitting(numbers: tuple[Expr, ...], *facts: tuple[str, bool]) -> list[Expr]:
 
 def points(
     scope: Scope,
-    plan: Sequence[Recipe],
+    plan: Sequence[PointSpec],
     seed: int = 0,
 ) -> Iterator[tuple[Point, Evaluator]]:
-    """Yield, for each recipe, a point that meets the conditions."""
-    for number, recipe in enumerate(plan):
+    """Yield, for each specification, a point that meets the conditions."""
+    for number, spec in enumerate(plan):
         for attempt in range(_TRIES if scope.given else 1):
             # Later tries grow, as a condition such as K > 4 needs.
-            grown = {name: size + attempt // 50 for name, size in recipe.sizes.items()}
+            grown = {name: size + attempt // 50 for name, size in spec.sizes.items()}
             name = f"{seed} {number} {attempt}"
-            point = Point(scope, name, recipe._replace(sizes=grown))
+            point = Point(scope, name, spec._replace(sizes=grown))
             at = Evaluator(scope, point, cautious=True)
             try:
                 is_met = all(at.holds(condition) for condition in scope.given)

@@ -1,7 +1,5 @@
 """Check a statement, and show it as a notebook's output."""
 
-from IPython.display import display
-
 from softmaxlab.symbolic.printing.typesetting import forms, recalled_forms
 from softmaxlab.symbolic.statement import Statement
 from softmaxlab.symbolic.statements import STATEMENTS
@@ -13,12 +11,17 @@ def show_checked(label: str, number: str = "") -> None:
     The appendix "Checked results" lists the labels. `make refresh` fills in the number
     that the equation has in the book.
     """
-    display(forms(_checked(label), number), raw=True)  # type: ignore[no-untyped-call]
+    _display(forms(_checked(label), number))
 
 
 def recall(label: str, number: str = "") -> None:
     """Check an equation that another page shows, and print it without its steps."""
-    output = recalled_forms(_checked(label), number)
+    _display(recalled_forms(_checked(label), number))
+
+
+def _display(output: dict[str, str]) -> None:
+    from IPython.display import display  # the rest of the package runs without it
+
     display(output, raw=True)  # type: ignore[no-untyped-call]
 
 

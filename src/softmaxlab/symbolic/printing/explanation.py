@@ -7,14 +7,16 @@ from sympy import Abs, Expr, KroneckerDelta, Max, Min, Piecewise, Sum, sign
 
 from softmaxlab._support.wording import listing
 from softmaxlab.symbolic.matrices import describe, shape
-from softmaxlab.symbolic.notation import ONE_HOT, expectation, partial
+from softmaxlab.symbolic.notation import ONE_HOT, expectation, partial, whole
 from softmaxlab.symbolic.numeric.numerical_check import POINTS
-from softmaxlab.symbolic.printing.printer import tex
+from softmaxlab.symbolic.printing.printer import evaluated_tex, tex
+from softmaxlab.symbolic.proof import Prover
 from softmaxlab.symbolic.scope import Scope
 from softmaxlab.symbolic.statement import Statement, Step
 from softmaxlab.symbolic.walking import head, parts
 
 _OUTCOMES = {"=": "is 0", r"\ge": "is never negative", r"\le": "is never positive"}
+_LONGEST_SHOWN = 150  # characters of TeX
 _DEFINITION = (
     "This is a definition, so there is nothing to prove. The check is that both "
     "sides have one shape, that every index stays in its range, and that nothing "
@@ -59,7 +61,7 @@ def _result(statement: Statement) -> list[str]:
         ]
     paragraphs += [
         " ".join(["**The proof.**", *_rules(statement, scope)]),
-        "\n".join(_links(statement.steps)),
+        "\n".join(_links(statement.steps, Prover(scope))),
     ]
     numerical = [
         "**The numerical check.** Separate code, which does no algebra, evaluated each "
@@ -70,7 +72,7 @@ def _result(statement: Statement) -> list[str]:
     return [*paragraphs, " ".join(numerical)]
 
 
-def _links(steps: list[Step]) -> Iterator[str]:
+def _links(steps: list[Step], prover: Prover) -> Iterator[str]:
     done: set[Expr] = set()
     for number, (before, after) in enumerate(pairwise(steps), 1):
         inside = (
@@ -89,6 +91,7 @@ def _links(steps: list[Step]) -> Iterator[str]:
                 f"{number}. {subject} was expanded, and compared with",
                 f"{_maths(after.formula)}.",
                 *([f"For this, {listing(map(_differentiation, new))}."] if new else []),
+                *(each for derivative in new for each in _found(derivative, prover)),
                 f"{difference} {_OUTCOMES[after.relation]}.",
             ]
         )
@@ -98,6 +101,14 @@ def _differentiation(derivative: Expr) -> str:
     function, *variables = derivative.args
     each = " and then ".join(map(_maths, variables))
     return f"{_maths(function)} was differentiated with respect to {each}"
+
+
+def _found(derivative: Expr, prover: Prover) -> Iterator[str]:
+    """Yield the derivative as the prover found it, if it is short enough to read."""
+    if not derivative.has(whole):
+        found = evaluated_tex(prover.expanded(derivative))
+        if len(found) <= _LONGEST_SHOWN:
+            yield f"SymPy got ${tex(derivative)} = {found}$."
 
 
 def _rules(statement: Statement, scope: Scope) -> Iterator[str]:

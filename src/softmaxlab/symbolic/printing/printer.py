@@ -22,6 +22,11 @@ def tex(expression: Basic) -> str:
     return str(_Printer({"order": "none"}).doprint(expression))
 
 
+def evaluated_tex(expression: Basic) -> str:
+    """Return the TeX of an expression that SymPy has already put in its own order."""
+    return str(_EvaluatedPrinter().doprint(expression))
+
+
 def _brackets(text: str) -> str:
     return rf"\left({text}\right)"
 
@@ -154,6 +159,16 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_diag(self, matrix: Expr) -> str:
         return rf"\operatorname{{diag}}({self._text(matrix.args[0])})"
+
+
+class _EvaluatedPrinter(_Printer):
+    _print_Add = LatexPrinter._print_Add  # noqa: SLF001
+    _print_Mul = LatexPrinter._print_Mul  # noqa: SLF001
+
+    def _print_Pow(self, power: Pow) -> str:
+        if power.exp.is_negative:
+            return rf"\frac{{1}}{{{self._text(1 / power)}}}"
+        return super()._print_Pow(power)
 
 
 def _number_last(size: Expr) -> Expr:

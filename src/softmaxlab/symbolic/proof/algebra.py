@@ -6,12 +6,16 @@ from functools import lru_cache
 from sympy import Add, Dummy, Expr, Mul, Rational, S, exp
 
 from softmaxlab.symbolic.proof.terms import entry, kink, side, summed
+from softmaxlab.symbolic.scope import Undecided
+
+_MOST_TERMS = 5000  # in one expansion, which keeps a proof within seconds
 
 
 def multiply(factors: Iterable[Expr]) -> Expr:
     """Return a product of terms that are each multiplied out, multiplied out."""
     result = S.One
     for factor in factors:
+        _require_few(len(Add.make_args(result)) * len(Add.make_args(factor)))
         result = Add(
             *(
                 _spread(left * right)
@@ -22,12 +26,18 @@ def multiply(factors: Iterable[Expr]) -> Expr:
     return result
 
 
+def _require_few(terms: int) -> None:
+    if terms > _MOST_TERMS:
+        raise Undecided("it is too large to multiply out; try a lower power")
+
+
 def _spread(product: Expr) -> Expr:
     """Multiply out a bracket that powers have combined into, as √a · √a does."""
     factors = Mul.make_args(product)
     for factor in factors:
         base, power = factor.as_base_exp()
         if base.is_Add and power.is_Rational and power >= 1:
+            _require_few(len(base.args) ** int(min(power, _MOST_TERMS)))
             rest = Mul(*(f for f in factors if f is not factor), base ** (power - 1))
             return Add(*(_spread(rest * part) for part in base.args))
     return product

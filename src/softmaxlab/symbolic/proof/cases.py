@@ -92,10 +92,10 @@ def _split(term: Expr, domain: Domain, off_kinks: bool) -> list[Case] | None:
     switches = [each for each in term.atoms(KroneckerDelta, side) if is_free(each)]
     if deltas := [each for each in switches if isinstance(each, KroneckerDelta)]:
         delta = min(deltas, key=default_sort_key)
-        gap = delta.args[0] - delta.args[1]
+        difference = delta.args[0] - delta.args[1]
         return [
-            _where_zero(gap, term.xreplace({delta: S.One}), domain),
-            (term.xreplace({delta: S.Zero}), domain.given((gap, NON_ZERO))),
+            _where_zero(difference, term.xreplace({delta: S.One}), domain),
+            (term.xreplace({delta: S.Zero}), domain.given((difference, NON_ZERO))),
         ]
     for name in sorted(term.atoms(entry) | unknowns(term), key=default_sort_key):
         is_array = any(each.args[0] == name for each in term.atoms(entry))
@@ -134,12 +134,12 @@ def _where_signed(inside: Expr, sign: int, term: Expr, domain: Domain) -> Case:
     return term, domain
 
 
-def _where_zero(gap: Expr, term: Expr, domain: Domain) -> Case:
-    """Solve gap = 0 for one unknown if that is easy, for an index before a size."""
-    domain = domain.given((gap, ZERO))
-    parts = [part.as_coeff_Mul() for part in Add.make_args(gap)]
+def _where_zero(difference: Expr, term: Expr, domain: Domain) -> Case:
+    """Solve difference = 0 for one unknown if that is easy, preferring an index."""
+    domain = domain.given((difference, ZERO))
+    parts = [part.as_coeff_Mul() for part in Add.make_args(difference)]
     for number, name in sorted(parts, key=lambda p: domain.range_of(p[1]) is None):
-        value = name - gap / number if number else name
+        value = name - difference / number if number else name
         if (name.is_Symbol or isinstance(name, entry)) and not value.has(name):
             facts = [(f.xreplace({name: value}), signs) for f, signs in domain.facts]
             new = [fact for fact in facts if fact not in domain.facts]

@@ -80,7 +80,7 @@ class Inspector:
     def inspect(
         self, formula: Expr, indices: Indices, domain: Domain, smooth: bool = False
     ) -> None:
-        """Require a value; where ``smooth``, also the slope that a root lacks at 0."""
+        """Require a value; where ``smooth``, also a derivative, which √w lacks at 0."""
         if isinstance(formula, whole):
             (name,), places = formula.args, []
             for length in name.shape:

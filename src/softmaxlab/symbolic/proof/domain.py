@@ -33,7 +33,7 @@ class Domain:
     classes, one_hot : Expr, set
         The number of classes, and the arrays whose last axis is a one-hot label.
     rows, drawn : Expr
-        The number of rows, and the array of a batch's row numbers.
+        The number of examples, and the array of a batch's example numbers.
     """
 
     facts: tuple[tuple[Expr, Signs], ...]

@@ -1,4 +1,4 @@
-"""The prover's door: is this formula defined, and is this link true?"""
+"""The prover's interface: is this formula defined, and is this step true?"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,16 +10,17 @@ from softmaxlab.symbolic.notation import ONE_HOT, K, N, drawn
 from softmaxlab.symbolic.proof.cases import has_sign
 from softmaxlab.symbolic.proof.definedness import Inspector
 from softmaxlab.symbolic.proof.domain import ANY, NON_NEGATIVE, POSITIVE, ZERO, Domain
+from softmaxlab.symbolic.proof.readable import readable
 from softmaxlab.symbolic.proof.terms import entry, kink, unknowns
 from softmaxlab.symbolic.proof.tidying import tidy
 from softmaxlab.symbolic.proof.unfolding import Indices, Unfolder
 from softmaxlab.symbolic.scope import Scope, Undecided
 
-_SIGNS_OF_GAP = {"=": ZERO, r"\ge": NON_NEGATIVE, r"\le": ANY - POSITIVE}
+_SIGNS_OF_DIFFERENCE = {"=": ZERO, r"\ge": NON_NEGATIVE, r"\le": ANY - POSITIVE}
 
 
 class Prover:
-    """Proves things of the formulas that a scope was made for.
+    """Proves relations between the formulas of one scope.
 
     Examples
     --------
@@ -38,12 +39,17 @@ class Prover:
     def proves(self, left: Expr, relation: str, right: Expr) -> bool:
         """Whether the relation is shown to hold, wherever both sides are defined."""
         (first, second), indices, domain = self._typical_entries(left, right)
-        gap = self._unfold(first, indices) - self._unfold(second, indices)
-        forms = [(gap, domain)]
-        if unknowns(gap) & domain.one_hot:
-            forms.append(_by_true_class(gap, domain))
-        signs, off_kinks = _SIGNS_OF_GAP[relation], self._scope.off_kinks
+        difference = self._unfold(first, indices) - self._unfold(second, indices)
+        forms = [(difference, domain)]
+        if unknowns(difference) & domain.one_hot:
+            forms.append(_by_true_class(difference, domain))
+        signs, off_kinks = _SIGNS_OF_DIFFERENCE[relation], self._scope.off_kinks
         return any(has_sign(term, signs, where, off_kinks) for term, where in forms)
+
+    def expanded(self, formula: Expr) -> Expr:
+        """Return a scalar formula with its definitions and derivatives written out."""
+        names = {self._unfold.plain(name): name for name in self._scope.names}
+        return readable(tidy(self._unfold(formula, {}), self._domain), names)
 
     def require_entries(self, formula: Expr) -> None:
         """Raise Undecided unless each index is in range, and no sum runs backwards."""

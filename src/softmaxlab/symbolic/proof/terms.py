@@ -43,7 +43,7 @@ class side(_Real):
 
 
 class kink(_Real):
-    """The slope of a sign: 0, except where the argument is 0 and there is no slope."""
+    """The derivative of a sign: 0, except where the argument is 0 and there is none."""
 
 
 @lru_cache(_REMEMBERED)
@@ -100,7 +100,7 @@ def at_least(larger: Expr, smaller: Expr) -> Expr:
 
 @lru_cache(_REMEMBERED)
 def differentiate(term: Expr, variable: Expr) -> Expr:
-    """Return the derivative by a symbol or an entry; all else is held fixed."""
+    """Return the partial derivative with respect to a symbol or an entry."""
     name = variable.args[0] if isinstance(variable, entry) else variable
     if name not in unknowns(term):
         return S.Zero
@@ -112,14 +112,14 @@ def differentiate(term: Expr, variable: Expr) -> Expr:
         return summed(differentiate(term.args[0], variable), *term.args[1:])
     if isinstance(term, Add | expectation):
         return term.func(*(differentiate(part, variable) for part in term.args))
-    slopes = (differentiate(part, variable) for part in term.args)
+    inner = (differentiate(part, variable) for part in term.args)
     return Add(
-        *(_by_argument(term, at) * d for at, d in zip(count(), slopes) if d != 0)
+        *(_outer_derivative(term, at) * d for at, d in zip(count(), inner) if d != 0)
     )
 
 
-def _by_argument(term: Expr, at: int) -> Expr:
-    """Return the derivative of a product, power or function by one of its arguments."""
+def _outer_derivative(term: Expr, at: int) -> Expr:
+    """Return the partial derivative of a product, power or function in one argument."""
     if term.is_Mul:
         return Mul(*term.args[:at], *term.args[at + 1 :])
     if term.is_Pow:
@@ -127,9 +127,9 @@ def _by_argument(term: Expr, at: int) -> Expr:
         return term * log(base) if at else power * base ** (power - 1)
     if isinstance(term, side | kink):
         return kink(*term.args)
-    if isinstance(term, AppliedUndef):  # its slope is one more function with no formula
+    if isinstance(term, AppliedUndef):  # its derivative is unspecified too
         return Function(f"{term.name}∂{at}", real=True)(*term.args)
-    slope = term.fdiff(at + 1)
-    if slope.has(Derivative, Subs):
-        raise Undecided(f"the slope of {term.func} is not known")
-    return slope
+    derivative = term.fdiff(at + 1)
+    if derivative.has(Derivative, Subs):
+        raise Undecided(f"the derivative of {term.func} is not known")
+    return derivative

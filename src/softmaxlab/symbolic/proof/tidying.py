@@ -1,7 +1,7 @@
 """Bring a term to one form, so that equal terms come to look alike.
 
 Products are multiplied out. Sums obey linearity, may change their order, and shrink by
-Σₖ δₖᵢ f(k) = f(i) and Σₖ yₖ = 1. A mean over batches becomes sums over the rows.
+Σₖ δₖᵢ f(k) = f(i) and Σₖ yₖ = 1. A mean over batches becomes sums over the examples.
 """
 
 from collections.abc import Sequence
@@ -29,6 +29,7 @@ from softmaxlab.symbolic.proof.terms import (
 from softmaxlab.symbolic.scope import Undecided
 
 _LONGEST_WRITTEN_OUT = 12  # terms of a sum whose limits are numbers
+_HIGHEST_EXPANDED = 64  # power that is written as a repeated product
 
 
 class _Limit(NamedTuple):
@@ -91,7 +92,8 @@ def _is_label(term: Expr, domain: Domain) -> bool:
 
 def _power(base: Expr, power: Expr, domain: Domain) -> Expr:
     if power.is_Integer and power >= 0:
-        return multiply([base] * int(power))
+        is_small = power <= _HIGHEST_EXPANDED
+        return multiply([base] * int(power) if is_small else [base**power])
     if power.is_Integer:
         number, factors = factorise(base)
         return multiply([number**power, *(b ** (p * power) for b, p in factors)])
@@ -157,7 +159,8 @@ def _shorten_product(product: Expr, domain: Domain) -> Expr:
     for label, total in ((a, b) for a in labels for b in sums_in(product)):
         term, index, first, last = total.args
         if any(f.args == (*label.args[:-1], index) for f in Mul.make_args(term)):
-            fresh = Dummy(integer=True)  # the label joins the sum, to meet its twin
+            # Inside the sum the two labels multiply, which gives a δ.
+            fresh = Dummy(integer=True)
             joined = close(label * opened(total, fresh), fresh, first, last)
             return tidy(product / label / total * joined, domain)
     return product
@@ -198,7 +201,7 @@ def _sum_product(product: Expr, limits: Sequence[_Limit], domain: Domain) -> Exp
 
 
 def _split(product: Expr, names: set[Expr]) -> tuple[Expr, Expr]:
-    """Return the factors that hold none of the names, and the others."""
+    """Return the factors that contain none of the names, and the others."""
     factors = Mul.make_args(product)
     constant = [factor for factor in factors if not names & unknowns(factor)]
     return Mul(*constant), Mul(*(each for each in factors if each not in constant))
@@ -208,8 +211,8 @@ def _by_delta(product: Expr, limit: _Limit, domain: Domain) -> Expr | None:
     """Σₖ δₖᵢ f(k) is f(i) if i is in the range, and else 0."""
     for factor in Mul.make_args(product):
         if isinstance(factor, KroneckerDelta):
-            gap = factor.args[0] - factor.args[1]
-            for other in (limit.name - gap, limit.name + gap):
+            offset = factor.args[0] - factor.args[1]
+            for other in (limit.name - offset, limit.name + offset):
                 if limit.name not in unknowns(other):
                     inside = at_least(other, limit.first) * at_least(limit.last, other)
                     return inside * (product / factor).xreplace({limit.name: other})
@@ -265,7 +268,7 @@ def _irreducible(product: Expr, limits: Sequence[_Limit]) -> Expr:
 
 
 def _mean(product: Expr, domain: Domain) -> Expr:
-    """Average over batches whose rows are drawn uniformly and independently."""
+    """Average over batches whose examples are drawn uniformly and independently."""
     constant, random = _split(product, {domain.drawn})
     if random == 1:
         return constant

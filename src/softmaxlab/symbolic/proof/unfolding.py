@@ -144,8 +144,8 @@ class Unfolder:
         if name not in self._loosened:
             self._loosened[name] = Unfolder(self.scope, self.loose | {name})
         loosened = self._loosened[name]
-        slope = differentiate(loosened(function, indices), loosened(variable, indices))
-        return self._tie(slope, name) if name in self.scope.definitions else slope
+        found = differentiate(loosened(function, indices), loosened(variable, indices))
+        return self._tie(found, name) if name in self.scope.definitions else found
 
     def _tie(self, term: Expr, name: Expr) -> Expr:
         """Give a loose name its meaning back."""
