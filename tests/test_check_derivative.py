@@ -477,7 +477,7 @@ one = (total(y[j], j) - 1) / (total(y[k], k) - 1)
         # Each of these would take minutes or hours.
         (own_sum(t * index, 1, 10**7), t, 1, "more than 1,000 terms"),
         (t, t, Sum(own_sum(t, 1, 900), (place, 1, 900)), "more than 1,000 terms"),
-        (sp.Product(t + index, (index, 1, 10**6 * size)), t, 1, "1,000 terms"),
+        (own_sum(t + index, 1, 10**6 * size), t, 1, "1,000 terms"),
         (total(exp(z[k]), k) * z[10**6], z[1], 0, "more than 1,000 terms"),
         (sp.Derivative(exp(t), (t, 12)), t, exp(t), "order 12"),
         ((t**2 + 2 * t + 1) ** 400, t, 800 * (t + 1) ** 799, "too large"),

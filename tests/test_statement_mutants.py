@@ -21,7 +21,7 @@ def test_the_mutants_include_signs_indices_and_dropped_parts():
     }
 
 
-@pytest.mark.parametrize("label", ["jacobian", "l1-gradient", "objective", "extension"])
+@pytest.mark.parametrize("label", ["loss-by-probability", "l1-gradient", "objective", "extension"])
 def test_every_mutant_is_refused(label):
     tried = [*mutants(STATEMENTS[label])]
     assert len(tried) > 5

@@ -79,7 +79,7 @@ def _obstacle(part: Expr) -> str:
         end.is_infinite for limit in part.limits for end in limit[1:]
     ):
         return "it has infinitely many terms; use a closed form, which .doit() may find"
-    if part.is_Atom:
+    if not part.args:
         is_finite_real = part.is_Symbol or part.is_real
         return "" if is_finite_real else f"{part} is not a finite real number"
     is_function = isinstance(part, Function) and (

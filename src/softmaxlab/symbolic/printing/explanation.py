@@ -17,6 +17,7 @@ from softmaxlab.symbolic.walking import head, parts
 
 _OUTCOMES = {"=": "is 0", r"\ge": "is never negative", r"\le": "is never positive"}
 _LONGEST_SHOWN = 150  # characters of TeX
+_MOST_DEFINITIONS = 2  # a longer chain expands slowly, and to a page of symbols
 _DEFINITION = (
     "This is a definition, so there is nothing to prove. The check is that both "
     "sides have one shape, that every index stays in its range, and that nothing "
@@ -61,7 +62,7 @@ def _result(statement: Statement) -> list[str]:
         ]
     paragraphs += [
         " ".join(["**The proof.**", *_rules(statement, scope)]),
-        "\n".join(_links(statement.steps, Prover(scope))),
+        "\n".join(_links(statement.steps, scope)),
     ]
     numerical = [
         "**The numerical check.** Separate code, which does no algebra, evaluated each "
@@ -72,7 +73,7 @@ def _result(statement: Statement) -> list[str]:
     return [*paragraphs, " ".join(numerical)]
 
 
-def _links(steps: list[Step], prover: Prover) -> Iterator[str]:
+def _links(steps: list[Step], scope: Scope) -> Iterator[str]:
     done: set[Expr] = set()
     for number, (before, after) in enumerate(pairwise(steps), 1):
         inside = (
@@ -91,7 +92,7 @@ def _links(steps: list[Step], prover: Prover) -> Iterator[str]:
                 f"{number}. {subject} was expanded, and compared with",
                 f"{_maths(after.formula)}.",
                 *([f"For this, {listing(map(_differentiation, new))}."] if new else []),
-                *(each for derivative in new for each in _found(derivative, prover)),
+                *(each for derivative in new for each in _found(derivative, scope)),
                 f"{difference} {_OUTCOMES[after.relation]}.",
             ]
         )
@@ -103,10 +104,10 @@ def _differentiation(derivative: Expr) -> str:
     return f"{_maths(function)} was differentiated with respect to {each}"
 
 
-def _found(derivative: Expr, prover: Prover) -> Iterator[str]:
+def _found(derivative: Expr, scope: Scope) -> Iterator[str]:
     """Yield the derivative as the prover found it, if it is short enough to read."""
-    if not derivative.has(whole):
-        found = evaluated_tex(prover.expanded(derivative))
+    if not derivative.has(whole) and len(scope.definitions) <= _MOST_DEFINITIONS:
+        found = evaluated_tex(Prover(scope).expanded(derivative))
         if len(found) <= _LONGEST_SHOWN:
             yield f"SymPy got ${tex(derivative)} = {found}$."
 
