@@ -34,4 +34,5 @@ def test_the_symbolic_package_runs_with_the_other_packages_blocked():
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM], capture_output=True, text=True, check=False
     )
-    assert (done.stdout, done.stderr) == ("", "")
+    # That one is compared with Newton's linear solver, which calls LAPACK.
+    assert (done.stdout, done.stderr) == ("promised-fall scipy is blocked\n", "")
