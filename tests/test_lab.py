@@ -1,15 +1,19 @@
-"""Right answers pass in any style; wrong ones fail, under the name of their slip."""
+"""Right answers pass in any style; wrong ones fail, under the name of their mistake."""
 
 import itertools
 import math
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
 from sklearn.metrics import log_loss
+from sklearn.preprocessing import PolynomialFeatures
 
 from softmaxlab import lab
+from softmaxlab.lab.attempt import Candidate
+from softmaxlab.lab.checking import TASKS, run
 
 
 def soft(Z):
@@ -65,15 +69,15 @@ def unbuffered_grad(W, X, y):
     return G / len(X)
 
 
-def slopes(W, kind, strength, sign=np.sign, two=2, free=-1):
+def penalty_grad(W, kind, strength, sign=np.sign, two=2, free=-1):
     G = strength * (sign(W) if kind == "l1" else two * W)
     G[free] = 0
     return G
 
 
-def overwriting_slopes(W, kind, strength):
+def overwriting_penalty_grad(W, kind, strength):
     W[-1] = 0
-    return slopes(W, kind, strength)
+    return penalty_grad(W, kind, strength)
 
 
 def stack(X, exponents):
@@ -152,14 +156,14 @@ def half_shifted_loss(W, X, y):
     return np.mean(np.log(np.exp(Z - Z.max(**ROWS)).sum(axis=1)) - pick(Z, y))
 
 
-def loop(batches=with_replacement, spread=0, slope=grad, count=None, rates=None):
+def loop(batches=with_replacement, spread=0, gradient=grad, count=None, rates=None):
     def train(X, y, rate, B, steps, rng):
         W = spread * rng.standard_normal((X.shape[1], y.max() + 1))
         source = batches(len(X), B, rng)
         for t in range(count(steps, len(X), B) if count else steps):
             rows = next(source)
             step = rates(rate, t, len(rows), B, len(X)) if rates else rate
-            W = W - step * slope(W, X[rows], y[rows])
+            W = W - step * gradient(W, X[rows], y[rows])
         return W
 
     return train
@@ -187,6 +191,36 @@ def shuffling_in_place(X, y, rate, B, steps, rng):
     return loop()(X, y, rate, B, steps, rng)
 
 
+def row_by_row(Z):
+    S = np.empty_like(Z)
+    for n, row in enumerate(Z):
+        S[n] = special.softmax(row)
+    return S
+
+
+def log_soft(Z):
+    return Z - special.logsumexp(Z, axis=1, keepdims=True)
+
+
+def all_pairs(W, X, y):
+    return special.logsumexp(X @ W, axis=1, keepdims=True) - pick(X @ W, y)
+
+
+def smoothed(W, X, y, epsilon):
+    """The loss is linear in the targets, so it mixes the losses of every label."""
+    uniform = np.mean([loss(W, X, 0 * y + k) for k in range(W.shape[1])])
+    return (1 - epsilon) * loss(W, X, y) + epsilon * uniform
+
+
+def polynomial(X, degrees, **options):
+    return PolynomialFeatures(degrees, include_bias=False, **options).fit_transform(X)
+
+
+def crossed(X, degree):
+    basis = PolynomialFeatures(degree).fit(X)
+    return basis.transform(X)[:, np.count_nonzero(basis.powers_, axis=1) > 1]
+
+
 RIGHT = {
     "softmax": [
         soft,
@@ -201,6 +235,8 @@ RIGHT = {
     ],
     "loss": [
         loss,
+        lambda W, X, y: -np.diag(log_soft(X @ W)[:, y]).mean(),
+        lambda W, X, y: -np.trace(np.eye(W.shape[1])[y] @ log_soft(X @ W).T) / len(X),
         lambda W, X, y: float(sum(losses(W, X, y)) / len(y)),
         lambda W, X, y: losses(W, X, y).mean(keepdims=True),
         lambda W, X, y: -pick(special.log_softmax(X @ W, axis=1), y).mean(),
@@ -212,16 +248,27 @@ RIGHT = {
         lambda *given: grad(*given).tolist(),
     ],
     "penalty_gradient": [
-        slopes,
-        lambda *given: slopes(*given, sign=lambda W: 1.0 * (W > 0) - (W < 0)),
-        lambda *given: slopes(*given, sign=lambda W: np.nan_to_num(W / abs(W))),
-        lambda W, *rest: overwriting_slopes(W.copy(), *rest),
+        penalty_grad,
+        lambda *given: penalty_grad(*given, sign=lambda W: 1.0 * (W > 0) - (W < 0)),
+        lambda *given: penalty_grad(*given, sign=lambda W: np.nan_to_num(W / abs(W))),
+        lambda W, *rest: overwriting_penalty_grad(W.copy(), *rest),
     ],
     "powers": [
         lambda X, n: stack(X, range(1, n + 1)),
         lambda X, n: [[x**p for p in range(1, n + 1) for x in row] for row in X],
         lambda X, n: np.hstack(np.cumprod([X] * n, axis=0)),
     ],
+    "weighted_loss": [
+        lambda W, X, y, c: np.average(losses(W, X, y), weights=c[y]),
+        lambda W, X, y, c: np.sum(np.diag(c[y]) @ losses(W, X, y)) / c[y].sum(),
+    ],
+    "weighted_gradient": [
+        lambda W, X, y, c: np.average(
+            [grad(W, X[[n]], y[[n]]) for n in range(len(X))], axis=0, weights=c[y]
+        ),
+    ],
+    "smoothed_loss": [smoothed],
+    "cross_terms": [crossed, lambda X, n: crossed(X, n)[:, ::-1]],
     "train": [
         loop(),
         loop(without_replacement, spread=0.01),
@@ -232,6 +279,7 @@ RIGHT = {
     ],
 }
 
+BROADCAST = "broadcast to N × N"
 OWN_RNG = np.random.default_rng(0)
 ROWS = {"axis": 1, "keepdims": True}
 WRONG = {
@@ -248,6 +296,11 @@ WRONG = {
         ("overflow", lambda Z: naive_soft(Z.clip(-500, 500))),
         ("overflow", lambda Z: naive_soft(Z.astype(np.longdouble))),
         ("argument changed in place", overwriting_soft),
+        ("integer scores", row_by_row),
+        ("stub", np.zeros_like),
+        ("stub", lambda Z: np.ones(Z.shape) / Z.shape[1]),
+        ("stub", lambda Z: Z),
+        ("wrong axis; negated scores", lambda Z: special.softmax(-Z, axis=0)),
         ("single row", lambda Z: soft(Z).squeeze()),
         ("not normalised", np.exp),
         ("transposed", lambda Z: soft(Z).T),
@@ -264,6 +317,16 @@ WRONG = {
     "loss": [
         ("sum for a mean", lambda *given: losses(*given).sum()),
         ("mean left out", losses),
+        ("stub", lambda W, X, y: 0.0),
+        ("sum for a mean; negated loss", lambda *given: -losses(*given).sum()),
+        (BROADCAST, lambda W, X, y: all_pairs(W, X, y).sum() / len(X)),
+        (BROADCAST, lambda W, X, y: all_pairs(W, X, y).sum() / len(X) / len(X)),
+        (BROADCAST, lambda W, X, y: all_pairs(W, X, y).mean()),
+        (BROADCAST, all_pairs),
+        (
+            "every row with every label",
+            lambda W, X, y: -np.log(soft(X @ W)[:, y]).sum() / len(X),
+        ),
         ("negated loss", lambda *given: -loss(*given)),
         ("wrong base", lambda W, X, y: -np.log2(pick(soft(X @ W), y)).mean()),
         (
@@ -298,7 +361,11 @@ WRONG = {
         ("transposed gradient", lambda *given: grad(*given).T),
         ("negated gradient", lambda *given: -grad(*given)),
         ("sum for a mean", lambda W, X, y: grad(W, X, y) * len(X)),
-        ("wrong factor", lambda W, X, y: -grad(W, X, y) * len(X)),
+        ("wrong factor", lambda W, X, y: 3 * grad(W, X, y)),
+        ("sum for a mean; negated gradient", lambda W, X, y: -grad(W, X, y) * len(X)),
+        ("negated gradient; transposed gradient", lambda *given: -grad(*given).T),
+        ("stub", lambda W, X, y: np.zeros_like(W)),
+        ("stub", lambda W, X, y: W),
         ("wrong divisor", lambda W, X, y: grad(W, X, y) * len(X) / X.shape[1]),
         ("overflow", lambda *given: grad(*given, softmax=naive_soft)),
         ("wrong axis", lambda *given: grad(*given, lambda Z: soft(Z.T).T)),
@@ -321,28 +388,46 @@ WRONG = {
         ("wrong shape", lambda *given: grad(*given).ravel()),
     ],
     "penalty_gradient": [
-        ("penalised biases", lambda *given: slopes(*given, free=[])),
+        ("penalised biases", lambda *given: penalty_grad(*given, free=[])),
         (
             "penalised biases",
-            lambda W, kind, s: slopes(W, kind, s, free=-1 if kind == "l2" else []),
+            lambda W, kind, s: penalty_grad(
+                W, kind, s, free=-1 if kind == "l2" else []
+            ),
         ),
-        ("wrong weights left free", lambda *given: slopes(*given, free=0)),
-        ("wrong weights left free", lambda *given: slopes(*given, free=np.s_[:, -1])),
-        ("NaN or a slope at zero", lambda *given: slopes(*given, lambda W: W / abs(W))),
+        ("wrong weights left free", lambda *given: penalty_grad(*given, free=0)),
         (
-            "NaN or a slope at zero",
-            lambda *given: slopes(*given, lambda W: np.where(W < 0, -1, 1)),
+            "wrong weights left free",
+            lambda *given: penalty_grad(*given, free=np.s_[:, -1]),
         ),
-        ("factor 2 missing", lambda *given: slopes(*given, two=1)),
-        ("kinds confused", lambda W, kind, s: slopes(W, kind.upper(), s)),
-        ("strength left out", lambda W, kind, s: slopes(W, kind, 1.0)),
-        ("zero strength", lambda W, kind, s: slopes(W, kind, s or 1e-3)),
-        ("argument changed in place", overwriting_slopes),
+        (
+            "NaN or a nonzero gradient at zero",
+            lambda *given: penalty_grad(*given, lambda W: W / abs(W)),
+        ),
+        (
+            "NaN or a nonzero gradient at zero",
+            lambda *given: penalty_grad(*given, lambda W: np.where(W < 0, -1, 1)),
+        ),
+        ("factor 2 missing", lambda *given: penalty_grad(*given, two=1)),
+        (
+            "factor 2 missing; penalised biases",
+            lambda *given: penalty_grad(*given, two=1, free=[]),
+        ),
+        (
+            "factor 2 missing; wrong weights left free; strength left out",
+            lambda W, kind, s: penalty_grad(W, kind, 1.0, two=1, free=0),
+        ),
+        ("sign left out", lambda *given: penalty_grad(*given, sign=abs)),
+        ("stub", lambda W, kind, s: 0 * W),
+        ("kinds confused", lambda W, kind, s: penalty_grad(W, kind.upper(), s)),
+        ("strength left out", lambda W, kind, s: penalty_grad(W, kind, 1.0)),
+        ("zero strength", lambda W, kind, s: penalty_grad(W, kind, s or 1e-3)),
+        ("argument changed in place", overwriting_penalty_grad),
         (
             "value for a gradient",
             lambda W, kind, s: s * np.sum(abs(W[:-1]) ** int(kind[1])),
         ),
-        ("biases' row missing", lambda *given: slopes(*given)[:-1]),
+        ("biases' row missing", lambda *given: penalty_grad(*given)[:-1]),
     ],
     "powers": [
         ("wrong range of powers", lambda X, n: stack(X, range(n))),
@@ -353,20 +438,82 @@ WRONG = {
             "order of the columns",
             lambda X, n: (X[..., None] ** np.arange(1, n + 1)).reshape(len(X), -1),
         ),
+        (
+            "wrong range of powers; wrong axis",
+            lambda X, n: np.vstack([X**p for p in range(n)]),
+        ),
+        ("stub", lambda X, n: X),
         ("powers not joined", lambda X, n: [X ** (p + 1) for p in range(n)]),
         ("repeated squaring", lambda X, n: stack(X, 2 ** np.arange(n))),
         ("wrong values", lambda X, n: abs(stack(X, range(1, n + 1)))),
         ("degree 1", lambda X, n: stack(X, [1, 2, *range(3, n + 1)])),
     ],
+    "weighted_loss": [
+        ("class weights ignored", lambda W, X, y, c: loss(W, X, y)),
+        ("wrong divisor", lambda W, X, y, c: np.mean(c[y] * losses(W, X, y))),
+        ("wrong divisor", lambda W, X, y, c: c[y] @ losses(W, X, y) / c.sum()),
+        (
+            BROADCAST,
+            lambda W, X, y, c: np.sum(c[y, None] * losses(W, X, y)) / sum(c[y]),
+        ),
+        (
+            "logarithm of zero",
+            lambda W, X, y, c: np.average(-np.log(pick(soft(X @ W), y)), weights=c[y]),
+        ),
+    ],
+    "weighted_gradient": [
+        ("class weights ignored", lambda W, X, y, c: grad(W, X, y)),
+        ("weights on the columns", lambda W, X, y, c: grad(W, X, y) * c / c[y].mean()),
+        ("weights on the columns; wrong divisor", lambda W, X, y, c: grad(W, X, y) * c),
+        (
+            "weights on the labels only",
+            lambda W, X, y, c: X.T @ (soft(X @ W) - np.diag(c)[y]) / c[y].sum(),
+        ),
+    ],
+    "smoothed_loss": [
+        ("labels not smoothed", lambda W, X, y, e: loss(W, X, y)),
+        ("wrong smoothed targets", lambda W, X, y, e: (1 - e) * loss(W, X, y)),
+        ("wrong smoothed targets", lambda W, X, y, e: smoothed(W, X, y, 1 - e)),
+        ("sum for a mean", lambda W, X, y, e: smoothed(W, X, y, e) * len(X)),
+        ("zero epsilon", lambda W, X, y, e: smoothed(W, X, y, e or 0.1)),
+    ],
+    "cross_terms": [
+        ("powers among the cross terms", lambda X, n: polynomial(X, (1, n))),
+        ("powers among the cross terms", lambda X, n: polynomial(X, (2, n))),
+        (
+            "no repeated factors",
+            lambda X, n: polynomial(X, (2, n), interaction_only=True),
+        ),
+        ("wrong range of degrees", lambda X, n: crossed(X, 2)),
+        ("transposed", lambda X, n: crossed(X, n).T),
+        ("wrong values", lambda X, n: np.sort(crossed(X, n), axis=1)),
+    ],
     "train": [
+        ("steps ignored", loop(count=lambda *_: 30)),
+        ("steps ignored", loop(count=lambda steps, N, B: N)),
+        ("steps ignored", loop(epochs, count=lambda steps, N, B: N // B + 1)),
+        (
+            "steps ignored; negated gradient",
+            loop(count=lambda *_: 30, rates=lambda rate, *_: -rate),
+        ),
+        (
+            "rate has no effect; steps ignored",
+            loop(count=lambda *_: 30, rates=lambda *_: 0.1),
+        ),
+        (
+            "negated gradient; sum for a mean",
+            loop(rates=lambda rate, t, n, B, N: -rate * n),
+        ),
+        ("stub", lambda X, y, *rest: np.zeros((X.shape[1], y.max() + 1))),
+        ("stub", lambda *given: 0),
         ("negated gradient", loop(rates=lambda rate, *_: -rate)),
         ("sum for a mean", loop(spread=0.01, rates=lambda rate, t, n, B, N: rate * n)),
         ("wrong divisor", loop(rates=lambda rate, t, n, B, N: rate * n / N)),
         ("rate has no effect", loop(rates=lambda *_: 0.1)),
         ("rate has no effect", loop(spread=0.01, rates=lambda *_: 0)),
         ("wrong step", loop(rates=lambda rate, t, *_: rate * 0.99**t)),
-        ("wrong step", loop(slope=lambda W, X, y: grad(0 * W, X, y))),
-        ("wrong step", loop(slope=lambda W, X, y: grad(W, X, y) + 0.01 * W)),
+        ("wrong step", loop(gradient=lambda W, X, y: grad(0 * W, X, y))),
+        ("wrong step", loop(gradient=lambda W, X, y: grad(W, X, y) + 0.01 * W)),
         ("steps off by one", loop(count=lambda steps, N, B: steps - 1)),
         ("steps off by one", loop(count=lambda steps, N, B: steps + 1)),
         ("only one step", loop(count=lambda *_: 1)),
@@ -396,10 +543,10 @@ WRONG = {
         ("rng ignored", lambda *given: loop()(*given[:-1], OWN_RNG)),
         ("wrong labels or gradient", separate_draws),
         ("argument changed in place", shuffling_in_place),
-        ("overflow", loop(slope=lambda *given: grad(*given, softmax=naive_soft))),
+        ("overflow", loop(gradient=lambda *given: grad(*given, softmax=naive_soft))),
         (
             "class missing from the batch",
-            loop(slope=lambda W, X, y: grad(W, X, y, n_classes=len(set(y)))),
+            loop(gradient=lambda W, X, y: grad(W, X, y, n_classes=len(set(y)))),
         ),
         ("large start", loop(spread=100)),
         ("transposed", lambda *given: loop()(*given).T),
@@ -412,27 +559,34 @@ WRONG = {
 }
 
 
+def marked(task, function):
+    """The report on the inputs that marking uses."""
+    return run(task, TASKS[task], Candidate(function, seconds=60, variant=1))
+
+
 @pytest.mark.parametrize(
     ("task", "function"), [(task, each) for task in RIGHT for each in RIGHT[task]]
 )
 def test_a_right_answer_passes_in_silence(task, function, capsys):
-    report = lab.check(task, function)
+    report = lab.check(task, function, seconds=60)
     assert str(report) == f"{task}: passed"
     assert report
+    assert marked(task, function)
     assert capsys.readouterr() == ("", "")
 
 
 @pytest.mark.parametrize(
-    ("task", "slip", "function"),
+    ("task", "mistake", "function"),
     [(task, *each) for task in WRONG for each in WRONG[task]],
 )
-def test_a_wrong_answer_fails_under_the_name_of_its_slip(task, slip, function):
-    report = lab.check(task, function)
+def test_a_wrong_answer_fails_under_the_name_of_its_mistake(task, mistake, function):
+    report = lab.check(task, function, seconds=60)
     assert not report
-    assert str(report).startswith(f"{task}: {slip}\n")
+    assert str(report).startswith(f"{task}: {mistake}\n")
     assert "expected" in report.details
     assert "found" in report.details
-    assert len(str(report).splitlines()) < 36
+    assert len(str(report).splitlines()) < 40
+    assert not marked(task, function)
 
 
 @pytest.mark.parametrize("task", RIGHT)
@@ -446,14 +600,14 @@ def test_a_skeleton_is_not_written_yet(task):
 
 
 def test_a_report_shows_an_example_that_can_be_worked_on_paper():
-    report = lab.check("penalty_gradient", lambda *given: slopes(*given, free=[]))
+    report = lab.check("penalty_gradient", lambda *given: penalty_grad(*given, free=[]))
     words = " ".join(str(report).split())
     assert "W: [[3, -2], [-0.5, 4], [1, -1]] kind: l2 strength: 0.1" in words
     assert "expected: [[0.6, -0.4], [-0.1, 0.8], [0, 0]]" in words
     assert "found: [[0.6, -0.4], [-0.1, 0.8], [0.2, -0.2]]" in words
 
 
-def test_an_exception_is_shown_with_the_readers_line_and_output():
+def test_an_exception_is_shown_with_the_students_line_and_output():
     def softmax(Z):
         print("shape", Z.shape)
         return np.linalg.inv(Z)
@@ -471,6 +625,103 @@ def test_a_function_that_overwrites_its_input_does_not_spoil_the_next_check():
 
 def test_a_wrong_call_of_check_names_the_remedy():
     with pytest.raises(ValueError, match="penalty_gradient"):
-        lab.check("penalty", slopes)
+        lab.check("penalty", penalty_grad)
     with pytest.raises(TypeError, match="without calling it"):
         lab.check("softmax", soft(np.eye(2)))
+
+
+@pytest.mark.parametrize(
+    ("task", "function", "further"),
+    [
+        ("softmax", lambda Z: naive_soft(Z.T).T, ["overflow"]),
+        ("softmax", lambda Z: special.softmax(Z, axis=0), []),
+        ("softmax", lambda Z: overwriting_soft(Z).T, ["argument changed in place"]),
+        ("loss", lambda W, X, y: -np.log(pick(naive_soft(X @ W), y)).mean(), []),
+        (
+            "loss",
+            lambda W, X, y: -np.log(pick(soft(X @ W), y)).sum(),
+            ["logarithm of zero"],
+        ),
+        ("gradient", lambda W, X, y: grad(W, X, y, n_classes=y.max() + 1), []),
+        (
+            "gradient",
+            lambda W, X, y: -grad(W, X, y, naive_soft, y.max() + 1),
+            ["class missing from the batch", "overflow"],
+        ),
+    ],
+)
+def test_a_mistake_that_only_an_edge_case_shows_is_named_too(task, function, further):
+    lines = lab.check(task, function).details.splitlines()
+    assert [each.split(": ")[1] for each in lines if "Another" in each] == further
+
+
+def too_few_classes(W, X, labels):
+    Y = np.zeros((len(X), labels.max()))
+    Y[np.arange(len(X)), labels] = 1
+
+
+@pytest.mark.parametrize(
+    ("function", "error", "shape", "remedy"),
+    [
+        (lambda W, X, y: W @ X, "ValueError: matmul", "W (2, 3)", "swap the factors"),
+        (lambda W, X, y: np.dot(W, X), "ValueError: shapes", "X (4, 2)", "swap the"),
+        (lambda W, X, y: soft(X @ W) - y, "ValueError: operands", "y (4,)", "one-hot"),
+        (lambda W, X, y: y - soft(X @ W), "ValueError: operands", "y (4,)", "one-hot"),
+        (too_few_classes, "IndexError", "Y (4, 2)", "labels.max() + 1"),
+        (lambda W, X, y: sofmax(X), "NameError", "W (2, 3)", "its spelling"),  # noqa: F821
+        (lambda W, X, y: input(), "InputRefused", "W (2, 3)", "Remove `input()`"),
+        (lambda W, X, y: sys.exit(), "SystemExit", "W (2, 3)", "Remove `exit()`"),
+    ],
+)
+def test_an_error_leads_with_the_shapes_and_its_own_remedy(
+    function, error, shape, remedy
+):
+    details = " ".join(lab.check("gradient", function).details.split())
+    assert details.startswith(error)
+    assert details.index(shape) < details.index(remedy) < details.index("expected")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True: print('x' * 1000)",
+        "while True: print(np.sum(Z), end='', file=sys.stderr)",
+        "return [0 for _ in itertools.count() if False]",
+        "while True:\n  try: Z = np.abs(Z)\n  except Exception: pass",
+        "while True:\n  try:\n   while True: Z = Z + 1\n  except: pass",
+    ],
+)
+def test_an_endless_loop_is_stopped_and_little_of_its_printing_kept(body, capsys):
+    names, tracer = {"np": np, "sys": sys, "itertools": itertools}, sys.gettrace()
+    exec(f"def softmax(Z):\n {body}", names)
+    report = lab.check("softmax", names["softmax"], seconds=0.02)
+    assert report.slip == "endless loop"
+    assert len(report.details) < 1200
+    assert capsys.readouterr() == ("", "")
+    assert sys.gettrace() is tracer
+
+
+def hinge(Z, labels):
+    return np.maximum(0, 1 + Z - pick(Z, labels)[:, None]).sum(axis=1).mean() - 1
+
+
+def test_a_lecturers_task_checks_against_its_reference():
+    task = lab.Task(hinge, [(np.array([[2.0, 1.5], [0, 3]]), np.array([0, 0]))])
+    assert str(lab.check(task, lambda Z, y: (0.5 + 4) / 2)) == "hinge: passed"
+    assert "expected: 2.25" in lab.check(task, lambda Z, y: 4.5).details
+    assert lab.check(task, lambda labels, Z: 2.25).slip == "wrong arguments"
+
+
+@pytest.mark.parametrize(
+    ("reference", "inputs", "message"),
+    [
+        (lambda Z: Z, [(1,)], "written with def"),
+        (soft, [], "a tuple of arguments"),
+        (soft, [np.eye(2)], "a tuple of arguments"),
+        (repr, [(1,)], "finite number"),
+    ],
+)
+def test_a_task_that_could_check_nothing_is_refused(reference, inputs, message):
+    with pytest.raises(ValueError, match=message):
+        lab.Task(reference, inputs)

@@ -1,48 +1,48 @@
-"""Call a reader's function so that whatever it does becomes a finding."""
+"""Call a student's function so that whatever it does can be reported."""
 
-import contextlib
 import copy
 import inspect
-import io
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.lab.report import Slip, SlipFoundError
+from softmaxlab.lab.errors import Failure, explain, last_own_line, source_line
+from softmaxlab.lab.limits import Observer, OutOfTime, Tail, call_within, detached
+from softmaxlab.lab.report import CheckFailedError, Mistake
+from softmaxlab.lab.substitution import Function
 
-Function: TypeAlias = Callable[..., Any]
 Arguments: TypeAlias = Mapping[str, Any]
 
-PRINTED_LINES = 6  # of the reader's own output, in a report
-
-NO_RESULT = Slip(
-    "returned None",
-    "Either the function is not written yet, or it lacks its `return`.",
+NOT_WRITTEN = Mistake(
+    "not written yet", "Replace `raise NotImplementedError` in `{name}` with your code."
 )
-SEVERAL_RESULTS = Slip(
+ENDLESS = Mistake(
+    "endless loop",
+    "One call on a small input was stopped after {seconds:g} s. Look for a loop whose "
+    "condition never becomes false, such as a `while` whose counter does not change.",
+)
+NO_RESULT = Mistake(
+    "returned None", "Either the function is not written yet, or it lacks its `return`."
+)
+SEVERAL_RESULTS = Mistake(
     "more than one result",
     "The function returned a tuple. Return only what the task asks for.",
 )
-NO_NUMBERS = Slip(
-    "not an array of numbers",
-    "Return real numbers, in rows of equal length.",
+NO_NUMBERS = Mistake(
+    "not an array of numbers", "Return real numbers, in rows of equal length."
 )
-WRONG_ARGUMENTS = Slip(
+WRONG_ARGUMENTS = Mistake(
     "wrong arguments",
     "Take the task's arguments, in its order. Any others need default values.",
 )
-EXCEPTION = Slip(
-    "raised an exception",
-    "Call the function on this input yourself. If the message is about shapes, "
-    "print the shape of each array, and look at every `axis`, `keepdims` and `.T`.",
-)
-IN_PLACE = Slip(
+IN_PLACE = Mistake(
     "argument changed in place",
     "The caller still needs its array. `A -= …`, `A[…] = …` and `shuffle(A)` all "
     "overwrite A: write `A = A - …`, or work on `A.copy()`.",
@@ -55,48 +55,93 @@ class Attempt:
 
     arguments: Arguments
     found: Array | None
-    error: str = ""
+    failure: Failure | None = None
     printed: str = ""
+    changed: Arguments = field(default_factory=dict)  # the arguments it overwrote
 
-    def finding(self, slip: Slip, expected: object) -> SlipFoundError:
-        """Return the slip with this call as its example."""
-        found = self.error if self.found is None else self.found
+    def failed(self, mistakes: Sequence[Mistake], expected: object) -> CheckFailedError:
+        """Return the mistakes, with this call as their example."""
+        found = "an exception" if self.found is None else self.found
         evidence = {**self.arguments, "expected": expected, "found": found}
         if self.printed:
             evidence["it printed"] = self.printed
-        return SlipFoundError(slip, evidence)
+        error = self.failure.text if self.failure else ""
+        return CheckFailedError(mistakes, evidence, error)
+
+    def overwrote(self) -> CheckFailedError:
+        """Return the mistake of changing an argument, with this call as its example."""
+        evidence = dict(self.arguments)
+        for name, value in self.changed.items():
+            evidence[f"expected {name}"] = self.arguments[name]
+            evidence[f"found {name}"] = value
+        return CheckFailedError([IN_PLACE], evidence)
 
 
-def attempt(function: Function, arguments: Arguments, expected: object) -> Attempt:
-    """Call the function on copies of the arguments, and raise any slip of form."""
-    _require_signature(function, list(arguments))
-    copies, output = copy.deepcopy(dict(arguments)), io.StringIO()
-    shown = {name: value for name, value in arguments.items() if name != "rng"}
-    try:
-        with (
-            contextlib.redirect_stdout(output),
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-        ):
-            result = function(*copies.values())
-    except NotImplementedError as error:
-        name = traceback.extract_tb(error.__traceback__)[-1].name
-        advice = f"Replace `raise NotImplementedError` in `{name}` with your code."
-        raise SlipFoundError(Slip("not written yet", advice), {}) from None
-    except (Exception, SystemExit) as error:
-        return Attempt(shown, None, _described(error), _last_lines(output))
+@dataclass(frozen=True)
+class Candidate:
+    """The function under test, and how it is tested.
 
-    found = _as_numbers(result)
-    if found is None:
-        slip = SEVERAL_RESULTS if isinstance(result, tuple) else NO_NUMBERS
-        kind = "None" if result is None else f"the type {type(result).__name__}"
-        call = Attempt(shown, None, kind, _last_lines(output))
-        raise call.finding(NO_RESULT if result is None else slip, expected)
-    for name, before in arguments.items():
-        if isinstance(before, np.ndarray) and not agree(copies[name], before, 1e-12):
-            change = {f"expected {name}": before, f"found {name}": copies[name]}
-            raise SlipFoundError(IN_PLACE, {**shown, **change})
-    return Attempt(shown, found, printed=_last_lines(output))
+    Attributes
+    ----------
+    function : callable
+        The student's function.
+    seconds : float
+        The time limit of each call.
+    variant : int
+        Which inputs it gets: 0 in the student's checks, and 1 in marking.
+    observer : callable, optional
+        Is shown each function that the student's calls.
+    """
+
+    function: Function
+    seconds: float
+    variant: int = 0
+    observer: Observer | None = None
+
+    def attempt(self, arguments: Arguments, expected: object) -> Attempt:
+        """Call it on copies of the arguments. Raise if no other input could help."""
+        if not takes(self.function, list(arguments)):
+            wanted, found = f"({', '.join(arguments)})", _signature(self.function)
+            evidence = {"expected": wanted, "found": found}
+            raise CheckFailedError([WRONG_ARGUMENTS], evidence)
+        copies, output = copy.deepcopy(dict(arguments)), Tail()
+        shown = {name: value for name, value in arguments.items() if name != "rng"}
+        call = partial(self.function, *copies.values())
+        try:
+            with (
+                detached(output),
+                warnings.catch_warnings(action="ignore"),
+                np.errstate(all="ignore"),
+            ):
+                result = call_within(self.seconds, call, self.observer)
+        except NotImplementedError as error:
+            name = traceback.extract_tb(error.__traceback__)[-1].name
+            raise CheckFailedError([NOT_WRITTEN.of(name=name)]) from None
+        except OutOfTime as error:
+            if place := last_own_line(error):
+                shown["stopped at"] = source_line(*place)
+            if output.text:
+                shown["it printed"] = output.last_lines()
+            raise CheckFailedError([ENDLESS.of(seconds=self.seconds)], shown) from None
+        except (Exception, SystemExit) as error:
+            return Attempt(shown, None, explain(error), output.last_lines())
+
+        found = as_numbers(result)
+        if found is None:
+            mistake = SEVERAL_RESULTS if isinstance(result, tuple) else NO_NUMBERS
+            mistake = NO_RESULT if result is None else mistake
+            failed = Attempt(shown, None, None, output.last_lines())
+            evidence = {**failed.failed([], expected).evidence}
+            evidence["found"] = "None" if result is None else type(result).__name__
+            raise CheckFailedError([mistake], evidence)
+        changed = {
+            name: copies[name]
+            for name, before in arguments.items()
+            if isinstance(before, np.ndarray)
+            and before.dtype.kind in "biuf"
+            and not agree(copies[name], before, within=1e-12)
+        }
+        return Attempt(shown, found, None, output.last_lines(), changed)
 
 
 def agree(found: Array | None, expected: Array | None, within: float = 1e-5) -> bool:
@@ -108,39 +153,32 @@ def agree(found: Array | None, expected: Array | None, within: float = 1e-5) -> 
     )
 
 
-def _require_signature(function: Function, names: list[str]) -> None:
-    """The arguments go by position, so any names will do, unless they are swapped."""
-    try:
-        signature = inspect.signature(function, follow_wrapped=False)
-    except (TypeError, ValueError):  # some built-in functions show none
-        return
+def takes(function: Function, names: list[str]) -> bool:
+    """Whether it takes these arguments. Other names will do, but swapped ones not."""
+    signature = _signature(function)
+    if signature is None:
+        return True
     try:
         taken = list(signature.bind(*names).arguments)
     except TypeError:
-        taken = []
-    if not taken or (taken != names and set(taken) == set(names)):
-        evidence = {"expected": f"({', '.join(names)})", "found": signature}
-        raise SlipFoundError(WRONG_ARGUMENTS, evidence)
+        return False
+    return taken == names or set(taken) != set(names)
 
 
-def _as_numbers(result: object) -> Array | None:
+def as_numbers(result: object) -> Array | None:
+    """Return a result as an array of floats, or None if it is anything else."""
     try:
         array = np.array(result)
     except (TypeError, ValueError):  # rows of different lengths
         return None
-    real = array.dtype.kind in "iuf" or (
+    real = array.dtype.kind in "biuf" or (
         array.dtype == object and all(isinstance(each, Real) for each in array.flat)
     )
     return array.astype(float) if real else None
 
 
-def _described(error: BaseException) -> str:
-    """The error, and the last line that it passed in the function's own file."""
-    text = f"{type(error).__name__}: {error}"
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
-    return f"{text}\nat: {own[-1].line}" if own and own[-1].line else text
-
-
-def _last_lines(output: io.StringIO) -> str:
-    return "\n".join(output.getvalue().splitlines()[-PRINTED_LINES:])
+def _signature(function: Function) -> inspect.Signature | None:
+    try:
+        return inspect.signature(function, follow_wrapped=False)
+    except (TypeError, ValueError):  # some built-in functions show none
+        return None

@@ -1,33 +1,34 @@
-"""What a check tells the reader: a slip's name, its remedy, and an example."""
+"""What a check tells the student: a mistake's name, its remedy, and an example."""
 
 import textwrap
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 WIDTH = 72
 
 
-class Slip(NamedTuple):
-    """A kind of mistake, and what to look for in the code."""
+@dataclass(frozen=True)
+class Mistake:
+    """A kind of mistake, and what to look for in the code.
+
+    Both texts are whole literals, so that they can be translated. ``advice`` is a
+    template for ``str.format``, which :meth:`of` gives its values.
+    """
 
     name: str
     advice: str
+    values: Mapping[str, object] = field(default_factory=dict, compare=False)
 
+    def of(self, **values: object) -> Self:
+        """Return this mistake with the values that its advice quotes."""
+        return replace(self, values=values)
 
-class SlipFoundError(Exception):
-    """Ends a check at its first finding, with the values that show it."""
-
-    def __init__(self, slip: Slip, evidence: Mapping[str, object]) -> None:
-        super().__init__(slip.name)
-        self.slip, self.evidence = slip, evidence
-
-    def details(self) -> str:
-        """Return the advice, and under it each value by its name."""
-        values = (_labelled(name, value) for name, value in self.evidence.items())
-        return "\n".join([textwrap.fill(self.slip.advice, WIDTH), *values])
+    def paragraph(self) -> str:
+        """Return the advice, ready to print."""
+        return textwrap.fill(self.advice.format(**self.values), WIDTH)
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,9 +40,11 @@ class Report:
     task : str
         The task that was checked.
     slip : str or None
-        The name of the mistake, such as ``"wrong axis"``; None after a pass.
+        The name of the mistake, such as ``"wrong axis"``; None after a pass. If the
+        result shows several at once, semicolons separate their names.
     details : str
-        The remedy, and an input with the expected and the found result.
+        The error, if one was raised; the remedy; an input with the expected and the
+        found result; and any further mistakes.
     """
 
     task: str
@@ -55,17 +58,50 @@ class Report:
         return f"{self.task}: {self.slip or 'passed'}\n{self.details}".rstrip()
 
 
-def _labelled(name: str, value: object) -> str:
-    label = f"  {name}: "
+@dataclass(eq=False)
+class CheckFailedError(Exception):
+    """Ends a check.
+
+    Attributes
+    ----------
+    mistakes : sequence of Mistake
+        Those that explain the evidence.
+    evidence : dict
+        Values to show, by their labels.
+    error : str
+        The exception that the function raised, which leads the report.
+    further : sequence of Mistake
+        Those that only other inputs showed.
+    """
+
+    mistakes: Sequence[Mistake]
+    evidence: Mapping[str, object] = field(default_factory=dict)
+    error: str = ""
+    further: Sequence[Mistake] = ()
+
+    def report(self, task: str) -> Report:
+        """Return what the student reads."""
+        lines = [self.error] if self.error else []
+        lines += [mistake.paragraph() for mistake in self.mistakes]
+        lines += [labelled(label, value) for label, value in self.evidence.items()]
+        for mistake in self.further:
+            lines += [f"Another mistake: {mistake.name}", mistake.paragraph()]
+        names = "; ".join(mistake.name for mistake in self.mistakes)
+        return Report(task, names, "\n".join(lines))
+
+
+def labelled(label: str, value: object) -> str:
+    """Return an indented line, or several, that show a value after its label."""
+    prefix = f"  {label}: "
     if not isinstance(value, np.ndarray):
-        return label + str(value).replace("\n", "\n" + " " * len(label))
+        return prefix + str(value).replace("\n", "\n" + " " * len(prefix))
     entries = np.array2string(
         value,
         max_line_width=WIDTH,
         threshold=40,
         edgeitems=2,
-        prefix=label,
+        prefix=prefix,
         formatter={"float_kind": lambda number: f"{number + 0.0:.6g}"},  # no −0
         separator=", ",
     )
-    return label + entries
+    return prefix + entries
