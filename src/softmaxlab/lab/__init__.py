@@ -10,8 +10,9 @@ from softmaxlab._support.lazy import lazy_names
 if TYPE_CHECKING:
     from softmaxlab.lab.checking import check
     from softmaxlab.lab.estimator import LabClassifier, classifier
+    from softmaxlab.lab.marking.folder import mark
     from softmaxlab.lab.own_task import Task
     from softmaxlab.lab.report import Report
 
-__all__ = ["LabClassifier", "Report", "Task", "check", "classifier"]
+__all__ = ["LabClassifier", "Report", "Task", "check", "classifier", "mark"]
 __getattr__, __dir__ = lazy_names(__name__)

@@ -7,6 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from softmaxlab._support.translation import localise
+
 WIDTH = 72
 
 
@@ -28,7 +30,7 @@ class Mistake:
 
     def paragraph(self) -> str:
         """Return the advice, ready to print."""
-        return textwrap.fill(self.advice.format(**self.values), WIDTH)
+        return textwrap.fill(localise(self.advice.format(**self.values)), WIDTH)
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +57,8 @@ class Report:
         return self.slip is None
 
     def __repr__(self) -> str:
-        return f"{self.task}: {self.slip or 'passed'}\n{self.details}".rstrip()
+        names = map(localise, (self.slip or "passed").split("; "))
+        return f"{self.task}: {'; '.join(names)}\n{self.details}".rstrip()
 
 
 @dataclass(eq=False)
@@ -85,14 +88,14 @@ class CheckFailedError(Exception):
         lines += [mistake.paragraph() for mistake in self.mistakes]
         lines += [labelled(label, value) for label, value in self.evidence.items()]
         for mistake in self.further:
-            lines += [f"Another mistake: {mistake.name}", mistake.paragraph()]
+            lines += [localise(f"Another mistake: {mistake.name}"), mistake.paragraph()]
         names = "; ".join(mistake.name for mistake in self.mistakes)
         return Report(task, names, "\n".join(lines))
 
 
 def labelled(label: str, value: object) -> str:
     """Return an indented line, or several, that show a value after its label."""
-    prefix = f"  {label}: "
+    prefix = f"  {localise(label)}: "
     if not isinstance(value, np.ndarray):
         return prefix + str(value).replace("\n", "\n" + " " * len(prefix))
     entries = np.array2string(
