@@ -56,7 +56,7 @@ def test_whole_numbers_do_not_overflow(basis):
         (RadialBasis, {"n_centres": 2, "stretch": -1}, "stretch"),
     ],
 )
-def test_a_bad_setting_is_named(kind, settings, name):
+def test_a_bad_hyperparameter_is_named(kind, settings, name):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         kind(**settings)
 
@@ -107,7 +107,7 @@ def test_the_centres_are_bounded_by_the_rows_and_by_memory():
     # Five squares of 8-byte numbers fill 2 GB at a side of 7,071.07.
     long = np.empty((9000, 1))
     assert RadialBasis(7071).size_on(long) == 7071
-    with pytest.raises(ValueError, match="whiten 7,072 columns"):
+    with pytest.raises(ValueError, match="whiten 7,072 features"):
         RadialBasis(7072).size_on(long)
 
 
@@ -225,7 +225,7 @@ def test_anything_but_real_columns_for_each_row_is_refused(function):
 
 
 def test_a_number_of_columns_that_follows_the_rows_is_refused():
-    with pytest.raises(ValueError, match="1 columns here and 8 before"):
+    with pytest.raises(ValueError, match="1 features here and 8 before"):
         fit(Borrowed(lambda X: X @ X.T))
 
 
@@ -238,29 +238,29 @@ def test_a_source_is_tried_on_eight_spread_rows_together_and_alone(n_rows, rows)
 
 def test_a_random_source_is_warned_of():
     rng = np.random.default_rng(0)
-    with pytest.warns(UserWarning, match="depends on chance"):
+    with pytest.warns(UserWarning, match="will be random"):
         fit(Borrowed(lambda X: X + rng.normal(size=X.shape)))
 
 
 @pytest.mark.parametrize(
     "function", [lambda X: X - X[0], lambda X: X + 0 * X[1], lambda X: X - X.mean()]
 )
-def test_a_source_that_looks_at_other_rows_is_warned_of(function):
-    with pytest.warns(UserWarning, match="depend on the other rows"):
+def test_a_source_that_looks_at_other_examples_is_warned_of(function):
+    with pytest.warns(UserWarning, match="depend on the other examples"):
         fit(Borrowed(function))
 
 
 @pytest.mark.parametrize(
-    ("slip", "warns"),
+    ("error", "warns"),
     [([0.09, 0], False), ([0.11, 0], True), ([0, 0.9e-6], False), ([0, 1.1e-6], True)],
 )
-def test_rounding_is_a_share_of_the_columns_size_and_of_the_largest(
-    slip, warns, recwarn
+def test_rounding_is_a_fraction_of_the_columns_size_and_of_the_largest(
+    error, warns, recwarn
 ):
-    def slips_on_the_first_row_alone(X):
-        return X + np.multiply(slip, not X.any())
+    def errs_on_the_first_row_alone(X):
+        return X + np.multiply(error, not X.any())
 
-    fit(Borrowed(slips_on_the_first_row_alone), np.array([[0, 0], [-1000.0, 0]]))
+    fit(Borrowed(errs_on_the_first_row_alone), np.array([[0, 0], [-1000.0, 0]]))
     assert len(recwarn) == warns
 
 

@@ -133,7 +133,7 @@ def test_a_constant_column_gets_no_weight():
         ({}, X, ["a", 1] * 75, "mixes text"),
         ({"basis": lambda X: X[:, 0]}, X, y, "one row for each row"),
         ({"basis": lambda X: X[:2]}, X, y, "one row for each row"),
-        ({"basis": lambda X: X @ X.T}, X, y, "same columns"),
+        ({"basis": lambda X: X @ X.T}, X, y, "same features"),
         ({"basis": np.log}, X, y, "basis returned NaN"),
         ({"basis": 3}, X, y, "basis must be"),
         ({"basis": Powers}, X, y, "basis must be"),
@@ -171,7 +171,7 @@ def test_bad_input_is_named_and_changes_nothing(settings, features, labels, mess
         (lambda: Newton(max_steps=0), "max_steps"),
     ],
 )
-def test_bad_settings_are_named(make, name):
+def test_bad_hyperparameters_are_named(make, name):
     with pytest.raises(ValueError, match=name):
         make()
 
@@ -189,7 +189,7 @@ def test_a_basis_too_big_for_memory_is_refused_before_it_is_built(basis):
     digits = load_dataset("digits")
     tracemalloc.start()
     with pytest.raises(
-        ValueError, match=r"columns.*GB.*limit is 2 GB.*Lower the degree"
+        ValueError, match=r"features.*GB.*limit is 2 GB.*Lower the degree"
     ):
         SoftmaxClassifier(basis).fit(digits.X, digits.y)
     peak = tracemalloc.get_traced_memory()[1]

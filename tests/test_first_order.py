@@ -85,7 +85,7 @@ def test_a_run_that_ends_worse_than_it_began_warns():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "reference"), [("digits", 0.965), ("wine", 0.978)])
-def test_the_classic_recipe_matches_an_independent_implementation(name, reference):
+def test_plain_sgd_matches_an_independent_implementation(name, reference):
     data = load_dataset(name)
     model = SoftmaxClassifier(None, None, SGD(1.5, 500, 2000), "minmax")
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
@@ -115,7 +115,7 @@ def run(solver, penalty=None, start=START):
         ),
     ],
 )
-def test_each_setting_has_its_own_place_in_the_update(solver, moves):
+def test_each_hyperparameter_has_its_own_place_in_the_update(solver, moves):
     state = solver.initial_state(np.zeros(1))
     for t, gradient in enumerate([3.0, 4.0], 1):
         direction, rate, state = solver.update(np.array([gradient]), state, t)
@@ -210,7 +210,7 @@ def test_only_a_proximal_run_needs_a_penalty_with_a_proximal_step():
         (Adam, "epsilon", 0),
     ],
 )
-def test_a_bad_setting_is_named(method, name, value):
+def test_a_bad_hyperparameter_is_named(method, name, value):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         method(**{name: value})
 

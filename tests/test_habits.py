@@ -51,7 +51,9 @@ MODEL = SoftmaxClassifier().fit(X, y)
         ),
     ],
 )
-def test_a_grid_within_a_setting_is_a_grid_over_whole_ones(model, name, values, wholes):
+def test_a_grid_within_a_hyperparameter_is_a_grid_over_whole_ones(
+    model, name, values, wholes
+):
     def losses(grid):
         search = GridSearchCV(model, grid, cv=2, scoring="neg_log_loss", refit=False)
         return search.fit(X, y).cv_results_["mean_test_score"]
@@ -61,7 +63,7 @@ def test_a_grid_within_a_setting_is_a_grid_over_whole_ones(model, name, values, 
     assert within[0] != within[1]
 
 
-def test_a_shared_setting_is_never_changed_in_place():
+def test_a_shared_hyperparameter_is_never_changed_in_place():
     penalty, reducer = L2(0.5), PCA(2)
     model = SoftmaxClassifier(reducer, penalty, "adam")
     model.set_params(penalty__strength=1, basis__n_components=3, solver__steps=5)
@@ -71,7 +73,7 @@ def test_a_shared_setting_is_never_changed_in_place():
     assert SoftmaxClassifier(solver="adam").get_params()["solver__steps"] == 2000
 
 
-def test_a_whole_setting_and_its_part_change_together_in_either_order():
+def test_a_whole_hyperparameter_and_its_part_change_together_in_either_order():
     for changes in (
         {"penalty": "l1", "penalty__strength": 0.1},
         {"penalty__strength": 0.1, "penalty": "l1"},
@@ -82,14 +84,14 @@ def test_a_whole_setting_and_its_part_change_together_in_either_order():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"penalty__C": 1}, "no setting 'C'. It has strength"),
+        ({"penalty__C": 1}, "no parameter 'C'. It has strength"),
         ({"solver__learning_rate": 1}, "It has tolerance and max_steps"),
-        ({"basis__degree": 2}, "basis=None has no setting 'degree'"),
+        ({"basis__degree": 2}, "basis=None has no parameter 'degree'"),
         ({"penalty__strength": -1}, "at least 0"),
         ({"penality__strength": 1}, "penality"),
     ],
 )
-def test_a_wrong_inner_setting_is_named(changes, message):
+def test_a_wrong_inner_hyperparameter_is_named(changes, message):
     with pytest.raises(ValueError, match=message):
         SoftmaxClassifier().set_params(**changes)
 

@@ -22,12 +22,12 @@ def test_backpropagation_agrees_with_finite_differences(seed):
     rows = np.c_[rng.normal(size=(7, 3)), np.ones(7)]
     V, W = rng.normal(size=(4, 5)), rng.normal(size=(6, 3))
     Y = np.eye(3)[rng.integers(3, size=7)]
-    by_V, by_W = backpropagate(V, W, rows, Y)
-    assert check_gradient(lambda V: network_loss(V, W, rows, Y), lambda _: by_V, V)
-    assert check_gradient(lambda W: network_loss(V, W, rows, Y), lambda _: by_W, W)
+    grad_V, grad_W = backpropagate(V, W, rows, Y)
+    assert check_gradient(lambda V: network_loss(V, W, rows, Y), lambda _: grad_V, V)
+    assert check_gradient(lambda W: network_loss(V, W, rows, Y), lambda _: grad_W, W)
 
 
-def test_the_steps_are_adams_on_the_penalised_loss_at_a_falling_rate():
+def test_the_steps_are_adams_on_the_penalised_loss_at_a_decaying_rate():
     rng = np.random.default_rng(0)
     X, labels = rng.normal(size=(9, 2)), np.arange(9) % 3
     layer = HiddenLayer(4, learning_rate=0.1, batch_size=5, steps=4)
@@ -44,9 +44,9 @@ def test_the_steps_are_adams_on_the_penalised_loss_at_a_falling_rate():
             weights[12:].reshape(5, 3),
             batches[t - 1],
         )
-        slope = np.concatenate(backpropagate(V, W, rows[batch], Y[batch]), axis=None)
-        slope += 2 / 9 * weights * penalised
-        mean, square = 0.9 * mean + 0.1 * slope, 0.999 * square + 0.001 * slope**2
+        gradient = np.concatenate(backpropagate(V, W, rows[batch], Y[batch]), axis=None)
+        gradient += 2 / 9 * weights * penalised
+        mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
         root = np.sqrt(square / (1 - 0.999**t)) + 1e-8
         weights = weights - rate * mean / (1 - 0.9**t) / root
     np.testing.assert_allclose(found, weights[:12].reshape(3, 4))
@@ -111,7 +111,7 @@ def test_the_default_is_25_epochs_within_limits(n_rows, steps, monkeypatch):
         {"steps": 0},
     ],
 )
-def test_a_bad_setting_is_named(setting):
+def test_a_bad_hyperparameter_is_named(setting):
     with pytest.raises(ValueError, match=f"^{next(iter(setting))} must"):
         HiddenLayer(**{"n_units": 2, **setting})
 

@@ -57,7 +57,7 @@ except ValueError as refusal:
 """
 
 
-def table(n_rows, n_columns, n_classes):
+def dataset(n_rows, n_columns, n_classes):
     rng, y = np.random.default_rng(0), np.arange(n_rows) % n_classes
     centres = rng.normal(size=(n_classes, n_columns)) / n_columns**0.5
     return rng.normal(size=(n_rows, n_columns)) + centres[y], y
@@ -81,7 +81,7 @@ def test_under_a_cap_of_6_gb_each_case_is_refused_with_its_remedy(monkeypatch):
     identifier, classes, wide, probabilities = lines.splitlines()
     assert "20,000 classes" in identifier and "y is an identifier" in identifier
     assert "1,000 classes" in classes and "Merge rare classes" in classes
-    assert "5,150 columns" in wide and "Use a smaller basis" in wide
+    assert "5,150 features" in wide and "Use a smaller basis" in wide
     assert "2,000,000 × 300" in probabilities and "fewer rows" in probabilities
 
 
@@ -103,13 +103,13 @@ def test_under_a_cap_of_6_gb_each_case_is_refused_with_its_remedy(monkeypatch):
     ],
 )
 def test_a_fit_counts_what_it_will_really_hold(shape, settings, monkeypatch):
-    X, y = table(*shape)
+    X, y = dataset(*shape)
     model = SoftmaxClassifier(**settings)
     if model.solver == "newton":
         model.set_params(solver__max_steps=3)
     with warnings.catch_warnings(action="ignore"):  # so few steps do not converge
         held = X.nbytes + peak_bytes(lambda: model.fit(X, y))
-    blocks_of_rows = 6 * 10**6  # these do not grow with the table
+    blocks_of_rows = 6 * 10**6  # these do not grow with the dataset
     for module in (features, problem):
         monkeypatch.setattr(module, "FIT_LIMIT", held - blocks_of_rows)
     with pytest.raises(ValueError, match="GB of memory"):
@@ -119,15 +119,15 @@ def test_a_fit_counts_what_it_will_really_hold(shape, settings, monkeypatch):
 @pytest.mark.parametrize(
     ("basis", "message"),
     [
-        (RadialBasis(20_000), "whiten 20,000 columns.*fewer centres"),
-        (HiddenLayer(10**6), "trained on 30 columns.*fewer units"),
-        (PolynomialFeatures(4), "46,376 columns for 20,000 rows"),
-        ([Splines(), Polynomial(2)], "29,160 columns for 20,000 rows"),
-        (make_pipeline(PCA(2), RBFSampler(n_components=15_000)), "15,000 columns for"),
+        (RadialBasis(20_000), "whiten 20,000 features.*fewer centres"),
+        (HiddenLayer(10**6), "trained on 30 features.*fewer units"),
+        (PolynomialFeatures(4), "46,376 features for 20,000 examples"),
+        ([Splines(), Polynomial(2)], "29,160 features for 20,000 examples"),
+        (make_pipeline(PCA(2), RBFSampler(n_components=15_000)), "15,000 features for"),
     ],
 )
 def test_an_oversized_basis_of_any_kind_is_refused_before_it_is_built(basis, message):
-    X, y = table(20_000, 30, 2)
+    X, y = dataset(20_000, 30, 2)
 
     def refused():
         with pytest.raises(ValueError, match=message):
@@ -139,11 +139,11 @@ def test_an_oversized_basis_of_any_kind_is_refused_before_it_is_built(basis, mes
 @pytest.mark.parametrize(
     ("basis", "message"),
     [
-        (PolynomialFeatures(3), "20,858,342,501 columns"),
+        (PolynomialFeatures(3), "20,858,342,501 features"),
         (make_pipeline(StandardScaler(), PolynomialFeatures(3), PCA(2)), "A step of"),
-        (Polynomial(10**9), "over 10¹⁸ columns"),
-        ([HiddenLayer(1000), Polynomial(3)], "Polynomial.*167,668,500 columns"),
-        ([HiddenLayer(1000), PolynomialFeatures(3)], "167,668,501 columns"),
+        (Polynomial(10**9), "over 10¹⁸ features"),
+        ([HiddenLayer(1000), Polynomial(3)], "Polynomial.*167,668,500 features"),
+        ([HiddenLayer(1000), PolynomialFeatures(3)], "167,668,501 features"),
         ([HiddenLayer(9), HiddenLayer(10**7)], "fewer units"),
         ([HiddenLayer(500), Polynomial(2), Splines(49)], "Splines.*would make"),
     ],
@@ -153,12 +153,12 @@ def test_a_wide_basis_is_refused_before_any_layer_is_trained(
 ):
     monkeypatch.delattr(HiddenLayer, "train")
     with pytest.raises(ValueError, match=message):
-        SoftmaxClassifier(basis).fit(*table(50, 5000, 2))
+        SoftmaxClassifier(basis).fit(*dataset(50, 5000, 2))
 
 
 def test_a_transformer_that_runs_out_of_memory_is_named_with_a_remedy():
     with pytest.raises(ValueError, match=r"RBFSampler.*out of memory.*fewer examples"):
-        SoftmaxClassifier(RBFSampler(n_components=10**17)).fit(*table(50, 2, 2))
+        SoftmaxClassifier(RBFSampler(n_components=10**17)).fit(*dataset(50, 2, 2))
 
 
 @pytest.mark.parametrize("n_pieces", [10**9, 10**30])
@@ -169,13 +169,13 @@ def test_with_more_pieces_than_examples_every_value_is_a_knot(n_pieces, weights)
     assert_allclose(model.features(X), [[1, 1, 1], [0, 0, 0], [1, 1, 0], [1, 0, 0]])
 
 
-def test_a_sparse_table_is_filled_out_only_within_the_limit():
+def test_a_sparse_matrix_is_made_dense_only_within_the_limit():
     with pytest.raises(ValueError, match=r"20,000 × 50,000.*max_features"):
         SoftmaxClassifier().fit(sparse.eye(20_000, 50_000), np.arange(20_000) % 2)
 
 
 def test_prediction_holds_one_block_of_rows_at_a_time():
-    X, y = table(40_000, 5, 100)
+    X, y = dataset(40_000, 5, 100)
     model = SoftmaxClassifier(Polynomial(3), solver=SGD(steps=1)).fit(X[:200], y[:200])
     whole = Polynomial(3)((X - X[:200].mean(axis=0)) / X[:200].std(axis=0))
     scores = whole @ model.coef_.T + model.intercept_
@@ -184,7 +184,7 @@ def test_prediction_holds_one_block_of_rows_at_a_time():
 
 
 def test_the_hessian_of_a_large_working_set_is_exact_and_holds_few_copies_of_x():
-    rng, (X, y) = np.random.default_rng(0), table(3000, 90, 12)
+    rng, (X, y) = np.random.default_rng(0), dataset(3000, 90, 12)
     W, chosen = rng.normal(size=(90, 12)) / 10, rng.random((12, 90)) < 0.8
     objective, S = Objective(X, np.eye(12)[y]), softmax(X @ W)
     V = rng.normal(size=chosen.shape) * chosen
@@ -201,7 +201,7 @@ def test_l1_with_many_classes_never_goes_through_their_pairs(monkeypatch):
     """The K²/2 small products would cost far more to start than to do."""
     for module in (curvature, proximal):
         monkeypatch.setattr(module, "combinations", None)
-    model = SoftmaxClassifier(penalty="l1").fit(*table(2000, 5, 50))
+    model = SoftmaxClassifier(penalty="l1").fit(*dataset(2000, 5, 50))
     assert model.residual_ <= 1e-10
 
 
@@ -214,10 +214,10 @@ def test_only_a_long_fit_shows_a_bar(solver, monkeypatch, capsys):
     monkeypatch.setattr(bars, "tqdm", bar)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     monkeypatch.setattr(bars, "_QUIET_SECONDS", 1000)
-    model.fit(*table(100, 2, 3))
+    model.fit(*dataset(100, 2, 3))
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(bars, "_QUIET_SECONDS", 0)
-    model.fit(*table(100, 2, 3))
+    model.fit(*dataset(100, 2, 3))
     lines = capsys.readouterr().err.split("\r")
     shares = [int(line[8:12]) for line in lines if line.startswith("Fitting:")]
     assert shares == sorted(shares) and len(set(shares)) > 3 and shares[-1] == 100

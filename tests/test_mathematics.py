@@ -85,12 +85,12 @@ def test_a_weight_of_two_counts_a_row_twice():
     assert cross_entropy(X @ W, Y, 1.0 * counts) == pytest.approx(loss)
 
 
-def test_the_derivatives_by_the_scores_agree_with_finite_differences():
+def test_the_derivatives_for_the_scores_agree_with_finite_differences():
     z, y = W[0], Y[2]
     jacobian = optimize.approx_fprime(z, special.softmax)
     assert_allclose(softmax_jacobian(softmax(z)), jacobian, atol=1e-6)
-    slopes = optimize.approx_fprime(z, lambda z: -special.log_softmax(z)[2])
-    assert_allclose(score_gradient(z, y), slopes, atol=1e-6)
+    gradient = optimize.approx_fprime(z, lambda z: -special.log_softmax(z)[2])
+    assert_allclose(score_gradient(z, y), gradient, atol=1e-6)
 
 
 def test_the_last_row_of_the_weights_holds_the_biases():
@@ -130,11 +130,11 @@ def test_a_penalty_refuses_a_negative_strength(kind):
 
 
 def test_the_penalties_values_and_residuals_worked_on_paper():
-    w, slopes = np.array([3.0, -4.0, 0.0, 0.0]), np.array([1.0, 2.0, -0.1, -2.0])
+    w, gradient = np.array([3.0, -4.0, 0.0, 0.0]), np.array([1.0, 2.0, -0.1, -2.0])
     assert (L2(0.25).value(w), L1(0.25).value(w)) == (6.25, 1.75)
-    assert_allclose(L2(0.25).residual(w, slopes), [2.5, 0, -0.1, -2])
-    # At 0, L1's subgradient cancels a slope of up to λ.
-    assert_allclose(L1(0.25).residual(w, slopes), [1.25, 1.75, 0, -1.75])
+    assert_allclose(L2(0.25).residual(w, gradient), [2.5, 0, -0.1, -2])
+    # At 0, L1's subgradient cancels a derivative of up to λ.
+    assert_allclose(L1(0.25).residual(w, gradient), [1.25, 1.75, 0, -1.75])
 
 
 def test_the_gradient_checker_passes_the_right_gradient_and_no_other():

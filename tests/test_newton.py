@@ -45,19 +45,19 @@ def awkward(kind):
     }[kind]
 
 
-def worst_slope(model, X, y):
+def optimality_error(model, X, y):
     """The optimality conditions, per standard deviation of each column."""
     errors = softmax(X @ model.coef_.T + model.intercept_, axis=1)
     errors[np.arange(len(y)), y] -= 1
-    slope, W = errors.T @ (X - X.mean(axis=0)) / len(y), model.coef_
+    gradient, W = errors.T @ (X - X.mean(axis=0)) / len(y), model.coef_
     if isinstance(model.penalty, L2):
-        slope += 2 * model.penalty.strength * W
+        gradient += 2 * model.penalty.strength * W
     elif isinstance(model.penalty, L1):
         strength = model.penalty.strength
-        at_zero = np.maximum(np.abs(slope) - strength, 0)
-        slope = np.where(W == 0, at_zero, slope + strength * np.sign(W))
+        at_zero = np.maximum(np.abs(gradient) - strength, 0)
+        gradient = np.where(W == 0, at_zero, gradient + strength * np.sign(W))
     spread = np.where(X.std(axis=0) > 1e-12, X.std(axis=0), 1)
-    return max(np.abs(slope / spread).max(), np.abs(errors.mean(axis=0)).max())
+    return max(np.abs(gradient / spread).max(), np.abs(errors.mean(axis=0)).max())
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer", "digits"])
@@ -92,10 +92,10 @@ def test_l1_has_the_weights_and_the_zeros_of_saga(name):
         *("two classes", "class of one", "wide", "very wide"),
     ],
 )
-def test_awkward_tables_reach_the_optimum(kind, penalty):
+def test_awkward_datasets_reach_the_optimum(kind, penalty):
     X, y = awkward(kind)
     model = SoftmaxClassifier(penalty=penalty, scaling=None).fit(X, y)
-    assert worst_slope(model, X, y) < min(1e-6, penalty.strength / 10)
+    assert optimality_error(model, X, y) < min(1e-6, penalty.strength / 10)
     assert abs(model.intercept_.sum()) < 1e-6
     assert (np.diff(model.loss_history_) <= 1e-12).all()
 
@@ -110,14 +110,14 @@ def test_without_a_penalty_redundant_columns_and_units_change_nothing(kind):
 
 
 @pytest.mark.parametrize(
-    "table",
+    "dataset",
     [awkward("separable"), awkward("wide"), awkward("very wide"), installed("iris")],
 )
-def test_separable_classes_stop_at_the_tolerance_and_say_so(table):
+def test_separable_classes_stop_at_the_tolerance_and_say_so(dataset):
     with pytest.warns(ConvergenceWarning, match="separable.*no finite optimum"):
-        model = SoftmaxClassifier(penalty=None).fit(*table)
+        model = SoftmaxClassifier(penalty=None).fit(*dataset)
     assert model.residual_ <= Newton().tolerance
-    assert model.score(*table) > 0.98
+    assert model.score(*dataset) > 0.98
 
 
 def test_without_a_penalty_nearly_collinear_powers_reach_the_optimum():
@@ -144,8 +144,8 @@ def test_a_penalised_bias_is_the_weight_of_a_column_of_ones(penalty):
     model = SoftmaxClassifier(penalty=penalty, scaling=None, penalize_bias=True)
     model.fit(X + 2, y)
     errors = model.predict_proba(X + 2) - np.eye(5)[y]
-    slope = penalty.residual(model.intercept_, errors.mean(axis=0))
-    assert np.abs(slope).max() < 1e-7 < np.abs(errors.mean(axis=0)).max()
+    gradient = penalty.residual(model.intercept_, errors.mean(axis=0))
+    assert np.abs(gradient).max() < 1e-7 < np.abs(errors.mean(axis=0)).max()
 
 
 def test_with_even_k_every_feature_has_a_zero_and_no_shift_is_cheaper():
@@ -168,7 +168,7 @@ def test_a_path_gives_the_separate_fits_in_fewer_steps(penalty):
     assert sum(m.n_iter_ for m in path) < sum(m.n_iter_ for m in cold)
 
 
-@pytest.mark.parametrize("method", ["path", "walk"])
+@pytest.mark.parametrize("method", ["path", "iter_path", "walk"])
 def test_a_lone_strength_is_refused_with_the_remedy(method):
     with pytest.raises(ValueError, match=r"write \[0.1\]"):
         list(getattr(SoftmaxClassifier(), method)(*installed("wine"), 0.1))
@@ -180,11 +180,11 @@ def test_digits_with_cross_terms(penalty):
     X, y = (part[:200] for part in installed("digits"))
     model = SoftmaxClassifier(Polynomial(2), penalty, scaling=None).fit(X, y)
     assert model.coef_.shape == (10, 2144)
-    assert worst_slope(model, Polynomial(2)(X), y) < 1e-6
+    assert optimality_error(model, Polynomial(2)(X), y) < 1e-6
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_tables_reach_the_optimum(seed):
+def test_random_datasets_reach_the_optimum(seed):
     rng = np.random.default_rng(seed)
     n, d, k = rng.integers(8, 200), rng.integers(1, 90), rng.integers(2, 8)
     y = np.r_[np.arange(k), rng.integers(k, size=n - k)]
@@ -193,11 +193,11 @@ def test_random_tables_reach_the_optimum(seed):
     penalty = (L1, L2)[seed % 2](10 ** rng.uniform(-7, 0))
     with warnings.catch_warnings(action="error"):
         model = SoftmaxClassifier(penalty=penalty, scaling=None).fit(X, y)
-    assert worst_slope(model, X, y) < min(1e-5, penalty.strength / 10)
+    assert optimality_error(model, X, y) < min(1e-5, penalty.strength / 10)
 
 
 def with_rare_categories(seed):
-    """A long table whose rare flags a sample of the rows can miss."""
+    """A long dataset whose rare flags a sample of the rows can miss."""
     rng = np.random.default_rng(seed)
     flags = rng.random((1500, 8)) < np.geomspace(0.002, 0.3, 8)
     X = scale(np.column_stack([rng.normal(size=(1500, 3)), flags]))
@@ -209,7 +209,7 @@ def with_rare_categories(seed):
 def test_a_poor_sample_of_the_hessian_does_not_stall_the_fit(seed):
     X, y = with_rare_categories(seed)
     model = SoftmaxClassifier(penalty=L2(1e-6), scaling=None).fit(X, y)
-    assert worst_slope(model, X, y) < 1e-7
+    assert optimality_error(model, X, y) < 1e-7
     assert model.n_iter_ < 40
 
 
@@ -220,5 +220,5 @@ def test_powers_of_rare_binary_features_do_not_stall_the_fit(n, d, k, penalty):
     rng, y = np.random.default_rng(0), np.arange(n) % k
     X = (rng.random((k, d)) < 0.3)[y] ^ (rng.random((n, d)) < 0.03)
     model = SoftmaxClassifier(Powers(5), penalty).fit(X, y)
-    assert worst_slope(model, model.features(X), y) < 1e-6
+    assert optimality_error(model, model.features(X), y) < 1e-6
     assert model.n_iter_ < 40

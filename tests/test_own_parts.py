@@ -1,4 +1,4 @@
-"""A reader's own basis, penalty or solver works, or its slip is named."""
+"""A reader's own basis, penalty or solver works, or its mistake is named."""
 
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -116,18 +116,20 @@ def test_a_function_that_works_in_place_spoils_nothing():
         FunctionTransformer(lambda X: X - X.min(axis=0)),
     ],
 )
-def test_a_basis_that_looks_at_other_rows_warns(function):
-    with pytest.warns(UserWarning, match=r"depend on the other rows.*scale_basis=True"):
+def test_a_basis_that_looks_at_other_examples_warns(function):
+    with pytest.warns(
+        UserWarning, match=r"depend on the other examples.*scale_basis=True"
+    ):
         SoftmaxClassifier(function).fit(X, y)
 
 
-def test_a_basis_that_depends_on_chance_warns():
+def test_a_basis_that_is_random_warns():
     rng = np.random.default_rng(0)
-    with pytest.warns(UserWarning, match=r"depends on chance.*once, outside"):
+    with pytest.warns(UserWarning, match=r"will be random.*once, outside"):
         SoftmaxClassifier(lambda X: X @ rng.normal(size=(4, 3))).fit(X, y)
 
 
-def test_single_precision_is_no_dependence_on_other_rows():
+def test_single_precision_is_no_dependence_on_other_examples():
     V = np.random.default_rng(0).normal(size=(4, 50))
     single = ours_with(lambda X: X.astype("float32") @ V.astype("float32"))
     assert_allclose(single, ours_with(lambda X: X @ V), atol=1e-4)
@@ -186,9 +188,11 @@ def test_a_penalty_that_cannot_work_is_told_why(penalty, solver, message):
 
 
 @pytest.mark.parametrize("factor", [0.01, -0.02, 0])
-def test_a_gradient_that_is_not_the_penaltys_slope_warns(factor):
+def test_a_gradient_that_is_not_the_penaltys_derivative_warns(factor):
     penalty = penalty_with(gradient=lambda W: factor * W)
-    with pytest.warns(UserWarning, match=r"gradient is not the slope.*missing factor"):
+    with pytest.warns(
+        UserWarning, match=r"gradient is not the derivative.*missing factor"
+    ):
         SoftmaxClassifier(penalty=penalty, solver=SGD(steps=5)).fit(X, y)
 
 

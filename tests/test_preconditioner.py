@@ -1,4 +1,4 @@
-"""Newton's step on a table with more columns than rows."""
+"""Newton's step on a dataset with more features than examples."""
 
 import numpy as np
 import pytest

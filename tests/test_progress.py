@@ -20,7 +20,7 @@ def test_a_loop_that_was_left_early_does_not_capture_the_next(made):
     assert [(bar.stops, bar.closed) for bar in made] == [([], True), ([0.5, 1], True)]
 
 
-def test_inner_loops_in_a_row_stay_within_their_items_share(made):
+def test_inner_loops_in_a_row_stay_within_their_items_span(made):
     for _ in progress("xy"):
         list(progress(range(2)))
         list(progress(range(2)))

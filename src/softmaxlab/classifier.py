@@ -1,4 +1,4 @@
-"""The estimator: the only door between a user's input and the mathematics."""
+"""The estimator, which checks a user's input and hands it to the mathematics."""
 
 import copy
 from collections.abc import Callable, Iterable, Iterator
@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.memory import FIT_LIMIT, refuse_oversize
 from softmaxlab._support.validation import read_list
-from softmaxlab.fitting import inputs, settings
+from softmaxlab.fitting import hyperparameters, inputs
 from softmaxlab.fitting.features import FeatureMap
 from softmaxlab.fitting.problem import Problem
-from softmaxlab.fitting.scaling import warn_of_strays
+from softmaxlab.fitting.scaling import warn_of_outliers
 from softmaxlab.penalties import Penalty
 from softmaxlab.softmax import log_softmax, softmax
 from softmaxlab.solvers import Solution, Solver
@@ -25,35 +25,37 @@ from softmaxlab.solvers import Solution, Solver
 class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A linear or nonlinear softmax classifier, as a scikit-learn estimator.
 
-    It scales the features, applies the basis, and minimises the mean cross-entropy plus
-    the penalty. A fit that fails leaves the model as it was, and one that would need
-    over 4 GB is refused before it starts. ``set_params`` and grids reach into the
-    settings, as in ``penalty__strength`` or, for a list, ``basis__0__n_pieces``.
+    This is multinomial logistic regression (Bishop, 2006, §4.3.4). It scales the
+    features, applies the basis, and minimises the mean cross-entropy plus the penalty.
+    A fit that fails leaves the model as it was, and one that would need over 4 GB is
+    refused before it starts. ``set_params`` and grid searches take nested names, such
+    as ``penalty__strength`` or, for a list, ``basis__0__n_pieces``.
 
     Parameters
     ----------
     basis : Basis, transformer, callable, a list of them, or None
         None is the linear classifier. Powers, Polynomial, Splines, RadialBasis and
-        HiddenLayer are built in. A scikit-learn transformer is cloned and fitted on the
-        training rows. A function maps an N × D array to an N × M array, each row by
-        itself. A list applies its bases in turn. One that needs over 2 GB is refused.
+        HiddenLayer are built in. A scikit-learn transformer is cloned and fitted as in
+        a Pipeline, and each of its parts that takes sample weights gets them. A
+        function maps an N × D array to an N × M array, each example independently. A
+        list applies its bases in turn. One that needs over 2 GB is refused.
     penalty : L2, L1, "l2", "l1" or None
         A name means that penalty with its default strength. The first-order solvers
         also take any object with ``value(W)`` and ``gradient(W)``.
     solver : Newton, SGD, AdaGrad, Adam, or the same in lower case as a name
         A name means that solver with its defaults.
     scaling : "standard", "minmax" or None
-        Learnt from the training rows, and applied before the basis.
+        Learnt from the training set, and applied before the basis.
     penalize_bias : bool
-        Whether the penalty also counts the biases.
+        Whether the penalty also applies to the biases.
     class_weight : dict, "balanced" or None
-        A factor on each class's rows in the loss; "balanced" makes the classes count
-        equally. Rows whose weight is 0 are left out.
+        A factor on the loss of each class's examples; "balanced" makes the classes
+        count equally. Examples whose weight is 0 are left out.
     random_state : int, numpy.random.Generator or None
-        Seeds the batches, the first weights and the centres. None differs every time.
+        Seeds the batches, the initial weights and the centres. None differs every time.
     scale_basis : bool
-        Whether the basis's columns are standardised too, so that the penalty treats
-        them alike.
+        Whether the basis's features are standardised too, so that the penalty treats
+        them alike. A feature that is only rounding error is not magnified.
 
     Attributes
     ----------
@@ -64,14 +66,14 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     intercept_ : ndarray of K
         The biases.
     basis_ : callable, list or None
-        The fitted basis, or for a list each of them. It takes scaled rows.
+        The fitted basis, or for a list each of them. It takes scaled features.
     loss_history_ : ndarray
         The objective: for Newton at the start and after each step, and for the other
         solvers on each step's batch.
     n_iter_ : int
         The steps taken.
     residual_ : float or None
-        Newton's last estimate of its relative distance from the optimum. None for the
+        Newton's last estimate of the relative suboptimality, (J − J*)/J. None for the
         solvers that take a fixed number of steps.
 
     Examples
@@ -115,21 +117,21 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.scale_basis = scale_basis
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
-        """Learn from N rows of numbers and their N labels.
+        """Learn from N examples and their N labels.
 
         Parameters
         ----------
         X : array, DataFrame or sparse matrix, N × D
-            Finite numbers. A sparse matrix is filled out, which may take up to 2 GB.
+            Finite numbers. A sparse matrix is made dense, which may take up to 2 GB.
         y : array-like of N
             Labels of any one kind. Ranges from ``pandas.cut`` become text, such as
             "(0, 5]".
         sample_weight : array-like of N, optional
-            A weight of 2 counts a row twice, and 0 leaves it out.
+            A weight of 2 counts an example twice, and 0 leaves it out.
         """
         draft = copy.copy(self)
         problem = _read_problem(draft, X, y, sample_weight)
-        _keep(draft, problem, problem.solve())
+        _store_solution(draft, problem, problem.solve())
         self.__dict__ = draft.__dict__
         return self
 
@@ -140,9 +142,10 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         strengths: Iterable[float],
         sample_weight: ArrayLike | None = None,
     ) -> list[Self]:
-        """Return a fitted copy for each strength λ of the penalty, in the order given.
+        """Return the regularisation path: a fitted copy for each λ, in the order given.
 
-        The fits run from the strongest to the weakest, each starting from the last.
+        The fits run from the largest λ to the smallest, each with a warm start from the
+        one before (Friedman, Hastie and Tibshirani, 2010).
 
         Parameters
         ----------
@@ -153,7 +156,7 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         strengths : iterable of float
             The values of λ, which take the place of the penalty's own.
         sample_weight : array-like of N, optional
-            How many times each row counts.
+            How many times each example counts.
 
         Examples
         --------
@@ -166,31 +169,32 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         strengths = read_list("strengths", strengths)
         order = sorted(set(strengths), reverse=True)
-        models = dict(zip(order, self.walk(X, y, order, sample_weight), strict=True))
+        fitted = self.iter_path(X, y, order, sample_weight)
+        models = dict(zip(order, fitted, strict=True))
         return [models[strength] for strength in strengths]
 
-    def walk(
+    def iter_path(
         self,
         X: Any,
         y: Any,
         strengths: Iterable[float],
         sample_weight: ArrayLike | None = None,
     ) -> Iterator[Self]:
-        """Yield a fitted copy for each λ in turn, so that a search can stop early.
+        """Yield the regularisation path model by model, so a search can stop early.
 
-        Each fit starts from the one before, so give the strongest λ first. The
+        Each fit has a warm start from the one before, so give the largest λ first. The
         arguments are those of :meth:`path`.
 
         Examples
         --------
         >>> from softmaxlab import load_dataset
         >>> iris = load_dataset("iris")
-        >>> models = SoftmaxClassifier().walk(iris.X, iris.y, [1, 0.1, 0.01, 0.001])
+        >>> models = SoftmaxClassifier().iter_path(iris.X, iris.y, [1, 0.1, 0.01, 1e-3])
         >>> next(m for m in models if m.score(iris.X, iris.y) > 0.95).penalty
         L2(strength=0.01)
         """
         strengths = read_list("strengths", strengths)
-        penalties = settings.penalties_along(self.penalty, strengths)
+        penalties = hyperparameters.penalties_along(self.penalty, strengths)
         draft = clone(self)
         problem = _read_problem(draft, X, y, sample_weight)
         for penalty, solution in zip(
@@ -198,11 +202,13 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ):
             model = copy.copy(draft)
             model.penalty = penalty
-            _keep(model, problem, solution)
+            _store_solution(model, problem, solution)
             yield model
 
+    walk = iter_path  # its released name
+
     def features(self, X: Any) -> Array:
-        """Return the N × M columns that ``coef_`` multiplies: X scaled and expanded.
+        """Return the N × M features that ``coef_`` multiplies: X scaled and expanded.
 
         Examples
         --------
@@ -231,11 +237,11 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._from_scores(X, log_softmax)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Return the label with the highest score for each row."""
+        """Return the label with the highest score for each example."""
         return self._from_scores(X, lambda Z: self.classes_[Z.argmax(axis=1)])
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
-        """Return the share of rows predicted rightly; warn of labels never seen."""
+        """Return the accuracy, and warn of labels that training never saw."""
         return inputs.accuracy(self, X, y, sample_weight)
 
     def weight_table(self) -> pd.DataFrame:
@@ -265,19 +271,21 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return bases[0] if bases else None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Return the settings; if ``deep``, also those within them."""
+        """Return the hyperparameters; if ``deep``, the nested ones too."""
         params: dict[str, Any] = super().get_params(deep=False)
-        return params | settings.nested(params) if deep else params
+        return params | hyperparameters.nested(params) if deep else params
 
     def set_params(self, **params: Any) -> Self:
-        """Change settings. A basis, penalty or solver is replaced by a changed copy.
+        """Set hyperparameters. A basis, penalty or solver is copied, not mutated.
 
         Examples
         --------
         >>> SoftmaxClassifier(penalty="l1").set_params(penalty__strength=0.1).penalty
         L1(strength=0.1)
         """
-        super().set_params(**settings.flattened(self.get_params(deep=False), params))
+        super().set_params(
+            **hyperparameters.flattened(self.get_params(deep=False), params)
+        )
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -330,11 +338,13 @@ def _read_problem(
     inputs.check_alignment(X, sample_weight, "sample_weight")
     problem = Problem.of(model, values, labels, counts)
     if model.scaling is not None:
-        warn_of_strays(values, counts, lambda column: inputs.column_name(X, column))
+        warn_of_outliers(values, counts, lambda column: inputs.column_name(X, column))
     return problem
 
 
-def _keep(model: SoftmaxClassifier, problem: Problem, solution: Solution) -> None:
+def _store_solution(
+    model: SoftmaxClassifier, problem: Problem, solution: Solution
+) -> None:
     model.classes_, model.feature_map_ = problem.classes, problem.features
     model.coef_ = solution.W[:-1].T.copy()
     model.intercept_ = solution.W[-1].copy()

@@ -1,4 +1,4 @@
-"""Hold a gradient against centred finite differences."""
+"""The gradient check: compare a gradient with centred finite differences."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.validation import require_positive
 
-_COARSEST = 1e-2  # the rounding error, relative to the gradient, that a pass may excuse
+# With more rounding error than this, relative to the gradient, a pass proves nothing.
+_MAX_ROUNDING = 1e-2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,9 +38,9 @@ class GradientCheck:
     def __repr__(self) -> str:
         if self.passed:
             return "passed: the gradient agrees with centred differences"
-        gaps = np.abs(self.claimed - self.numerical)
-        # The first of the near-equal gaps, so that rounding cannot change the report.
-        worst = tuple(np.argwhere(gaps >= (1 - 1e-6) * gaps.max())[0].tolist())
+        errors = np.abs(self.claimed - self.numerical)
+        # The first of the near-equal errors, so that rounding cannot change the report.
+        worst = tuple(np.argwhere(errors >= (1 - 1e-6) * errors.max())[0].tolist())
         return (
             f"failed: relative error {self.relative_error:.2g}; entry {list(worst)} is "
             f"{self.claimed[worst]:.4g}, but centred differences give "
@@ -59,9 +60,9 @@ def centred_differences(
     """
     estimate = np.zeros(W.shape)
     for entry in np.ndindex(W.shape):
-        nudge = np.zeros(W.shape)
-        nudge[entry] = step
-        estimate[entry] = (function(W + nudge) - function(W - nudge)) / (2 * step)
+        shift = np.zeros(W.shape)
+        shift[entry] = step
+        estimate[entry] = (function(W + shift) - function(W - shift)) / (2 * step)
     return estimate
 
 
@@ -120,15 +121,15 @@ def check_gradient(
                 f"The {name} gives NaN or infinity near this point. Look for an "
                 "overflow, a log(0) or a 0/0 in it, or check at another point."
             )
-    gap = float(np.linalg.norm(claimed - numerical))
+    difference = float(np.linalg.norm(claimed - numerical))
     size = float(max(np.linalg.norm(claimed), np.linalg.norm(numerical)))
     # Where the gradient is 0, the estimate is nothing but this rounding error.
     rounding = np.finfo(float).eps * abs(value) / step * np.sqrt(point.size)
-    passed = bool(gap <= tolerance * size + rounding)
-    if passed and rounding > _COARSEST * max(size, 1):
+    passed = bool(difference <= tolerance * size + rounding)
+    if passed and rounding > _MAX_ROUNDING * max(size, 1):
         raise ValueError(
             f"The function is so large here ({value:.3g}) that rounding hides its "
-            "slopes, and a wrong gradient would pass. Take a larger step, or leave a "
-            "constant out of the function."
+            "derivatives, and a wrong gradient would pass. Take a larger step, or "
+            "leave a constant out of the function."
         )
-    return GradientCheck(claimed, numerical, gap / size if size else 0.0, passed)
+    return GradientCheck(claimed, numerical, difference / size if size else 0.0, passed)

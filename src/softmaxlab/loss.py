@@ -1,7 +1,7 @@
 """The mean cross-entropy, with its first and second derivatives.
 
 X is X′, N × (M + 1); W is W′, (M + 1) × K; Z, S and the one-hot Y are N × K.
-``weights`` makes a mean a weighted one: a row of weight 2 counts as two rows.
+``weights`` holds sample weights, not W′: an example of weight 2 counts twice.
 """
 
 import numpy as np
@@ -29,28 +29,28 @@ def one_hot(labels: ArrayLike, n_classes: int) -> Array:
     return Y
 
 
-def row_shares(n_rows: int, weights: Array | None = None) -> Array | float:
-    """Return each row's share of a mean: 1/N, or with weights a column that sums to 1.
+def mean_weights(n_examples: int, weights: Array | None = None) -> Array | float:
+    """Return each example's weight in a mean: 1/N, or sample weights that sum to 1.
 
     Examples
     --------
-    >>> row_shares(4), row_shares(2, np.array([1.0, 3.0])).tolist()
+    >>> mean_weights(4), mean_weights(2, np.array([1.0, 3.0])).tolist()
     (0.25, [[0.25], [0.75]])
     """
     if weights is None:
-        return 1 / n_rows
+        return 1 / n_examples
     return np.reshape(weights, (-1, 1)) / float(np.sum(weights))
 
 
 def mean_loss(log_S: Array, Y: Array, weights: Array | None = None) -> float:
-    """Return L, the mean over the rows of −Σₖ yₖ ln sₖ, from the ln sₖ."""
+    """Return L, the mean over the examples of −Σₖ yₖ ln sₖ, from the ln sₖ."""
     terms = np.atleast_2d(Y * log_S)
-    terms *= row_shares(len(terms), weights)
+    terms *= mean_weights(len(terms), weights)
     return -float(terms.sum())
 
 
 def cross_entropy(Z: Array, Y: Array, weights: Array | None = None) -> float:
-    """Return L, the mean over the rows of −Σₖ yₖ ln sₖ, from the scores.
+    """Return L, the mean over the examples of −Σₖ yₖ ln sₖ, from the scores.
 
     Examples
     --------
@@ -61,7 +61,7 @@ def cross_entropy(Z: Array, Y: Array, weights: Array | None = None) -> float:
 
 
 def score_gradient(Z: Array, Y: Array) -> Array:
-    """Return s − y for each row: the derivative of its loss by its scores.
+    """Return s − y for each example: its loss's gradient with respect to z.
 
     Examples
     --------
@@ -79,14 +79,14 @@ def loss_gradient(X: Array, S: Array, Y: Array, weights: Array | None = None) ->
     >>> loss_gradient(np.array([[2.0]]), np.array([[0.25, 0.75]]), one_hot([1], 2))
     array([[ 0.5, -0.5]])
     """
-    errors = (S - Y) * row_shares(len(X), weights)  # without weights, (S − Y)/N
-    return (errors.T @ X).T  # X.T @ errors, in the order that NumPy runs faster
+    errors = (S - Y) * mean_weights(len(X), weights)  # by default, (S − Y)/N
+    return (errors.T @ X).T  # equals X.T @ errors, and runs about twice as fast
 
 
 def loss_and_gradient(
     W: Array, X: Array, Y: Array, weights: Array | None = None
 ) -> tuple[float, Array]:
-    """Return L and ∂L/∂W′ from one pass over the rows. Neither counts a penalty.
+    """Return L and ∂L/∂W′ from one pass over the data, without any penalty.
 
     Examples
     --------
@@ -124,7 +124,7 @@ def hessian(W: Array, X: Array) -> Array:
 
 
 def hessian_product(S: Array, X: Array, V: Array) -> Array:
-    """Return the Hessian times V, shaped like W′, without forming the Hessian.
+    """Return the Hessian-vector product HV, shaped like W′, without forming H.
 
     Examples
     --------

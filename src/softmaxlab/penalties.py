@@ -11,10 +11,10 @@ from softmaxlab._support.validation import require_non_negative
 
 @runtime_checkable
 class Penalty(Protocol):
-    """What a first-order solver needs of a penalty. It sees the penalised rows of W′.
+    """What a first-order solver needs of a penalty. It is given the penalised weights.
 
-    ``proximal=True`` also needs ``prox(W, step)``, and a path of λ needs a dataclass
-    with a field ``strength``.
+    ``proximal=True`` also needs ``prox(W, step)``, and a regularisation path needs a
+    dataclass with a field ``strength``.
     """
 
     def value(self, W: Array) -> float:
@@ -39,12 +39,15 @@ def soft_threshold(W: Array, threshold: float | Array) -> Array:
 
 @dataclass(frozen=True)
 class L2:
-    """The penalty λ·ΣW², which pulls the weights towards 0, the large ones hardest.
+    """The ridge penalty λ·ΣW², or weight decay, which shrinks the weights towards 0.
+
+    See Hastie, Tibshirani and Friedman (2009), §3.4.1.
 
     Parameters
     ----------
     strength : float
-        λ, at least 0. scikit-learn's ``C`` is 1/(2Nλ), or 1/(Nλ) for two classes.
+        The regularisation strength λ, at least 0. scikit-learn's ``C`` is 1/(2Nλ), or
+        1/(Nλ) for two classes.
 
     Examples
     --------
@@ -70,18 +73,21 @@ class L2:
         return W / (1 + 2 * step * self.strength)
 
     def residual(self, W: Array, loss_gradient: Array) -> Array:
-        """Return each weight's slope of loss plus penalty; all 0 at the optimum."""
+        """Return the gradient of loss plus penalty, which is 0 at the optimum."""
         return loss_gradient + self.gradient(W)
 
 
 @dataclass(frozen=True)
 class L1:
-    """The penalty λ·Σ|W|, which sets some weights to exactly 0.
+    """The lasso penalty λ·Σ|W|, which sets some weights to exactly 0.
+
+    See Hastie, Tibshirani and Friedman (2009), §3.4.2. Its proximal step is soft
+    thresholding (Parikh and Boyd, 2014, §6.5.2).
 
     Parameters
     ----------
     strength : float
-        λ, at least 0. scikit-learn's ``C`` is 1/(Nλ).
+        The regularisation strength λ, at least 0. scikit-learn's ``C`` is 1/(Nλ).
 
     Examples
     --------
@@ -107,6 +113,6 @@ class L1:
         return soft_threshold(W, step * self.strength)
 
     def residual(self, W: Array, loss_gradient: Array) -> Array:
-        """Return each weight's smallest subgradient; all 0 at the optimum."""
+        """Return the smallest subgradient of loss plus penalty; 0 at the optimum."""
         at_zero = soft_threshold(loss_gradient, self.strength)
         return np.where(W == 0, at_zero, loss_gradient + self.gradient(W))

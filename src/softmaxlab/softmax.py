@@ -1,7 +1,7 @@
-"""From features to scores, and from scores to probabilities.
+"""From features to scores (logits), and from scores to probabilities.
 
-Rows are examples: X′ is N × (M + 1), W′ is (M + 1) × K, and the scores Z = X′W′ are
-N × K. The functions of scores also take a single vector of K scores.
+X′ is N × (M + 1), W′ is (M + 1) × K, and the scores Z = X′W′ are N × K. Each row of X′
+and of Z is one example. The functions of scores also take a single vector of K scores.
 """
 
 import numpy as np
@@ -29,7 +29,7 @@ def linear_scores(X: Array, W: Array) -> Array:
     >>> linear_scores(np.array([[1.0, 2.0, 1.0]]), W)
     array([[2., 1., 0.]])
     """
-    return (W.T @ X.T).T  # X′W′, stored class by class: sums over classes are then fast
+    return (W.T @ X.T).T  # X @ W, in a memory layout that sums over classes faster
 
 
 def log_sum_exp(Z: Array) -> Array:
@@ -66,14 +66,14 @@ def softmax(Z: Array) -> Array:
     >>> softmax(np.array([2.0, 1.0, 0.0])).round(3)
     array([0.665, 0.245, 0.09 ])
     """
-    # A shift changes nothing, and this one keeps every exponent at or below 0.
-    powers: Array = np.exp(Z - np.max(Z, axis=-1, keepdims=True))
-    total: Array = powers.sum(axis=-1, keepdims=True)
-    return powers / total
+    # Subtracting the largest score leaves the result unchanged, and avoids overflow.
+    exponentials: Array = np.exp(Z - np.max(Z, axis=-1, keepdims=True))
+    total: Array = exponentials.sum(axis=-1, keepdims=True)
+    return exponentials / total
 
 
 def softmax_jacobian(s: Array) -> Array:
-    """Return the K × K matrix of ∂sⱼ/∂zᵢ, diag(s) − ssᵀ, at probabilities s.
+    """Return the K × K Jacobian ∂sⱼ/∂zᵢ = diag(s) − ssᵀ, at the probabilities s.
 
     Examples
     --------

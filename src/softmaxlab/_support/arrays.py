@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-_BLOCK_ENTRIES = 200_000
+_BLOCK_ENTRIES = 200_000  # 1.6 MB of floats
 
 Array: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -19,6 +19,6 @@ def dense(values: Any) -> Array:
 
 
 def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
-    """Yield the rows in blocks that are small, if each row makes ``width`` numbers."""
+    """Yield slices of rows, each small enough to expand to ``width`` columns."""
     length = max(1, _BLOCK_ENTRIES // width)
     return (slice(first, first + length) for first in range(0, n_rows, length))

@@ -21,8 +21,8 @@ def progress(
     if total is None:
         items = items if isinstance(items, Sized) else list(items)
         total = len(items)
-    with one_bar(description) as (bar, share):
-        start, each = bar.n, share / max(total, 1)
+    with one_bar(description) as (bar, span):
+        start, each = bar.n, span / max(total, 1)
         _current.set((bar, start + each))
         for done, item in enumerate(items, start=1):
             yield item
@@ -32,15 +32,15 @@ def progress(
 
 @contextmanager
 def gauge(description: str) -> Iterator[Gauge]:
-    """Give a function that shows the share done, for work that has no fixed steps."""
-    with one_bar(description) as (bar, share):
+    """Give a function that shows the fraction done, for work of unknown length."""
+    with one_bar(description) as (bar, span):
         start = bar.n
-        yield lambda done: _advance(bar, start + share * min(done, 1.0))
+        yield lambda done: _advance(bar, start + span * min(done, 1.0))
 
 
 @contextmanager
 def one_bar(description: str | None, part: float = 1.0) -> Iterator[tuple[Any, float]]:
-    """Have every loop within share one bar; give that bar, and this work's share.
+    """Have every loop within use one bar; give that bar, and this work's span.
 
     The work gets that ``part`` of what is left for it. With no description, as in a
     worker process, it may advance a bar but starts none.
@@ -49,10 +49,10 @@ def one_bar(description: str | None, part: float = 1.0) -> Iterator[tuple[Any, f
 
     outer = _current.get()
     bar, end = outer or (new_bar(description), 1.0)
-    share = part * max(0.0, end - bar.n)
-    _current.set((bar, bar.n + share))
+    span = part * max(0.0, end - bar.n)
+    _current.set((bar, bar.n + span))
     try:
-        yield bar, share
+        yield bar, span
     finally:
         if outer is None:
             _current.set(None)

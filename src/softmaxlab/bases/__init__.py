@@ -1,4 +1,4 @@
-"""Basis functions: maps from N × D features to N × M, one file for each kind."""
+"""Basis functions, or feature maps, from N × D features to N × M; one per file."""
 
 from typing import TYPE_CHECKING
 

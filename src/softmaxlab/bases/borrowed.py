@@ -1,4 +1,4 @@
-"""A plain function or a scikit-learn transformer, put behind the bases' interface."""
+"""An adapter that makes a basis of a plain function or a scikit-learn transformer."""
 
 import inspect
 import warnings
@@ -20,9 +20,10 @@ from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 from softmaxlab._support.wording import warn
 from softmaxlab.bases.interface import Basis
 
-_TRIAL_ROWS = 8
-_PILOT_ROWS = 200  # for a trial fit, on datasets so large that it adds a tenth at most
-# Rounding, in single precision too: beside a column's largest entry, and beside any.
+_TRIAL_ROWS = 8  # the examples on which the output's shape and repeatability are tested
+_PILOT_ROWS = 200  # the examples of a pilot fit, which is run on large datasets only
+# Tolerances that allow for single precision: relative to a feature's largest value, and
+# to the largest of all.
 _COLUMN_ROUNDING, _OVERALL_ROUNDING = 1e-4, 1e-9
 
 
@@ -37,7 +38,7 @@ class BorrowedFeatures:
         return _apply(self.source, X)
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the source's own names for the columns, or else number them."""
+        """Return the source's own names for the features, or else number them."""
         if hasattr(self.source, "names"):
             return list(self.source.names(features))
         with suppress(AttributeError):  # a pipeline has the method even if it must fail
@@ -112,7 +113,7 @@ class Borrowed(Basis):
             training_features = _fit(source, X.copy(), labels, weights)
         trial = X[:: max(1, len(X) // _TRIAL_ROWS)][:_TRIAL_ROWS]
         together = _apply(source, trial)
-        _warn_if_unsteady(source, trial, together)
+        _warn_if_unrepeatable(source, trial, together)
         return BorrowedFeatures(source, together.shape[1]), training_features
 
 
@@ -167,11 +168,11 @@ def _request_weights(transformer: Any) -> bool:
 
 
 def require_columns(block: Array, size: int) -> None:
-    """Refuse a basis whose number of columns changes with the rows."""
+    """Refuse a basis whose number of features depends on its input."""
     if block.shape[1] != size:
         raise ValueError(
-            f"The basis returned {block.shape[1]} columns here and {size} before. It "
-            "must make the same columns for any rows."
+            f"The basis returned {block.shape[1]} features here and {size} before. It "
+            "must make the same features for any examples."
         )
 
 
@@ -198,8 +199,8 @@ def _apply(source: Any, X: Array) -> Array:
     return block.astype(float, copy=False)
 
 
-def _warn_if_unsteady(source: Any, X: Array, together: Array) -> None:
-    """Warn unless each row gets the same columns again, and when it comes alone."""
+def _warn_if_unrepeatable(source: Any, X: Array, together: Array) -> None:
+    """Warn unless an example gets the same features again, and when it is alone."""
     sizes = np.abs(together).max(axis=0, where=np.isfinite(together), initial=0)
     rounding = _COLUMN_ROUNDING * sizes + _OVERALL_ROUNDING * sizes.max()
 
@@ -213,14 +214,14 @@ def _warn_if_unsteady(source: Any, X: Array, together: Array) -> None:
 
     if not repeats(slice(None)):
         warn(
-            "The basis gives different columns each time for the same rows, so it "
-            "depends on chance and its predictions will be random. Draw its random "
-            "numbers once, outside the function, or use a scikit-learn transformer."
+            "The basis gives different features each time for the same examples, so "
+            "its predictions will be random. Draw its random numbers once, outside the "
+            "function, or use a scikit-learn transformer."
         )
     elif not all(repeats(slice(row, row + 1)) for row in range(len(X))):
         warn(
-            "The basis's columns for a row depend on the other rows that come with it, "
-            "so predictions will too. What it learns from rows, such as a mean, must "
-            "come from the training rows alone: use scale_basis=True, or a "
+            "The basis's features for an example depend on the other examples that "
+            "come with it, so predictions will too. A statistic such as a mean must "
+            "come from the training set alone: use scale_basis=True, or a "
             "scikit-learn transformer such as StandardScaler as the basis."
         )

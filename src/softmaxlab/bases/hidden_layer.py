@@ -1,4 +1,4 @@
-"""A basis that is learnt from the labels: one hidden layer of rectified units."""
+"""A basis that is learnt from the labels: one hidden layer of ReLU units."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -19,13 +19,13 @@ from softmaxlab.penalties import L2
 from softmaxlab.softmax import add_bias_column, linear_scores
 from softmaxlab.solvers import Adam
 
-_EPOCHS = 25  # by default, but within these numbers of steps:
-_FEWEST_STEPS, _MOST_STEPS = 500, 4000
-_COPIES_OF_V = 8  # V′, its gradient, and what Adam remembers and computes
+# The default length of training, chosen on the digits and letter datasets.
+_EPOCHS, _MIN_STEPS, _MAX_STEPS = 25, 500, 4000
+_COPIES_OF_V = 8  # V′, its gradient, and Adam's state and temporaries
 
 
 def hidden_features(rows: Array, V: Array) -> Array:
-    """Return the N × M features max(X̃′V′, 0). The rows end in the column of ones.
+    """Return the N × M features max(X̃′V′, 0). ``rows`` is X̃′, with its ones.
 
     Examples
     --------
@@ -37,7 +37,7 @@ def hidden_features(rows: Array, V: Array) -> Array:
 
 
 def backpropagate(V: Array, W: Array, rows: Array, Y: Array) -> tuple[Array, Array]:
-    """Return ∂L/∂V′ and ∂L/∂W′. The rows end in the column of ones.
+    """Return ∂L/∂V′ and ∂L/∂W′. ``rows`` is X̃′, with its column of ones.
 
     Examples
     --------
@@ -46,14 +46,16 @@ def backpropagate(V: Array, W: Array, rows: Array, Y: Array) -> tuple[Array, Arr
     array([[-3.],
            [-1.]])
     """
+    # Forward pass.
     features = hidden_features(rows, V)
     X = add_bias_column(features)
     Z = linear_scores(X, W)
 
-    by_scores = score_gradient(Z, Y) / len(rows)  # (S − Y)/N
-    by_features = by_scores @ W[:-1].T
-    by_activations = by_features * (features > 0)
-    return rows.T @ by_activations, X.T @ by_scores
+    # Backward pass.
+    grad_scores = score_gradient(Z, Y) / len(rows)  # (S − Y)/N
+    grad_features = grad_scores @ W[:-1].T
+    grad_activations = grad_features * (features > 0)
+    return rows.T @ grad_activations, X.T @ grad_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,17 +68,18 @@ class HiddenFeatures:
         return hidden_features(add_bias_column(X), self.V)
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each column."""
+        """Return the name of each feature."""
         return [f"unit {m + 1}" for m in range(self.V.shape[1])]
 
 
 @dataclass(frozen=True)
 class HiddenLayer(Basis):
-    """Features max(a, 0) of weighted sums a, whose weights are learnt from the labels.
+    """The hidden layer of a multilayer perceptron: ReLU units, learnt from the labels.
 
-    Adam trains the layer together with a softmax on top, at a rate that falls to 0.
-    The layer is then kept as the basis, and the classifier solves its softmax afresh.
-    The result depends on the classifier's ``random_state``, and needs scaled columns.
+    Backpropagation (Bishop, 2006, §5.3) and Adam train it together with a softmax
+    output layer, while the learning rate decays linearly to 0. The hidden layer is then
+    kept as the basis, and the classifier refits the output layer. The result depends on
+    the classifier's ``random_state``, and needs scaled features.
 
     Parameters
     ----------
@@ -85,9 +88,9 @@ class HiddenLayer(Basis):
     strength : float, optional
         λ of the L2 penalty on both layers while the basis is learnt; by default 1/N.
     learning_rate : float
-        Adam's rate at the first step.
+        Adam's learning rate at the first step.
     batch_size : int
-        The rows drawn for each step.
+        The examples drawn for each step.
     steps : int, optional
         By default, enough for 25 epochs, but from 500 to 4,000.
 
@@ -125,7 +128,7 @@ class HiddenLayer(Basis):
         labels: Labels | None = None,
         weights: Array | None = None,
     ) -> HiddenFeatures:
-        """Train the layer on the rows of X, and return the map."""
+        """Train the layer on X, and return the map."""
         if labels is None:
             raise ValueError("A HiddenLayer is learnt from the labels: pass them too.")
         rows, Y = add_bias_column(X), one_hot(labels, int(labels.max()) + 1)
@@ -134,7 +137,7 @@ class HiddenLayer(Basis):
             V = self.train(rows, Y, penalty, self._batches(len(X), weights, rng), rng)
         if not np.isfinite(V).all():
             raise ValueError(
-                "HiddenLayer diverged: its weights overflowed. Scale the columns, or "
+                "HiddenLayer diverged: its weights overflowed. Scale the features, or "
                 f"lower learning_rate (now {self.learning_rate:g})."
             )
         return HiddenFeatures(V)
@@ -147,7 +150,7 @@ class HiddenLayer(Basis):
         batches: Labels,
         rng: np.random.Generator,
     ) -> Array:
-        """Take one step of both layers for each batch of row numbers; return V′."""
+        """Take one step of both layers for each batch of indices; return V′."""
         n_inputs, n_classes = rows.shape[1], Y.shape[1]
         V: Array = rng.standard_normal((n_inputs, self.n_units)) / np.sqrt(n_inputs)
         W = np.zeros((self.n_units + 1, n_classes))
@@ -164,7 +167,7 @@ class HiddenLayer(Basis):
         return V
 
     def size(self, n_features: int) -> int:
-        """Return M, the number of columns."""
+        """Return M, the number of features."""
         return int(self.n_units)
 
     def size_on(self, X: Array) -> int:
@@ -173,7 +176,7 @@ class HiddenLayer(Basis):
         refuse_oversize(
             layer + self._steps(len(X)) * int(self.batch_size),
             BASIS_LIMIT,
-            f"{self!r} would be trained on {X.shape[1]:,} columns",
+            f"{self!r} would be trained on {X.shape[1]:,} features",
             "Use fewer units, fewer steps or smaller batches.",
         )
         return int(self.n_units)
@@ -182,11 +185,11 @@ class HiddenLayer(Basis):
         if self.steps is not None:
             return int(self.steps)
         wanted = _EPOCHS * n_rows // self.batch_size
-        return int(np.clip(wanted, _FEWEST_STEPS, _MOST_STEPS))
+        return int(np.clip(wanted, _MIN_STEPS, _MAX_STEPS))
 
     def _batches(
         self, n_rows: int, weights: Array | None, rng: np.random.Generator
     ) -> Labels:
-        """Draw every batch; a row's weight is its chance of being drawn."""
-        chances = None if weights is None else weights / weights.sum()
-        return rng.choice(n_rows, (self._steps(n_rows), self.batch_size), p=chances)
+        """Draw every batch; an example's probability is its sample weight."""
+        p = None if weights is None else weights / weights.sum()
+        return rng.choice(n_rows, (self._steps(n_rows), self.batch_size), p=p)

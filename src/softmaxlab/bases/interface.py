@@ -1,4 +1,4 @@
-"""What every basis offers: its size, its fitting, and the names of its columns."""
+"""What every basis offers: its size, its fitting, and the names of its features."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,22 +13,22 @@ class Expansion(Protocol):
     """A fitted basis."""
 
     def __call__(self, X: Array) -> Array:
-        """Map N × D features to N × M, each row by itself."""
+        """Map N × D features to N × M, each example independently."""
         ...
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each of the M columns, given those of the D features."""
+        """Return the name of each of the M features, given those of the D inputs."""
         ...
 
 
 class Basis(ABC):
-    """A basis's settings. Subclass it as a frozen dataclass, with size and fit."""
+    """A basis's hyperparameters. Subclass it as a dataclass, with size and fit."""
 
-    exact_size: ClassVar[bool] = False  # True if it never makes fewer than ``size``
+    exact_size: ClassVar[bool] = False  # whether ``size`` never overestimates M
 
     @abstractmethod
     def size(self, n_features: int) -> int:
-        """Return M, the most columns that it makes from ``n_features``."""
+        """Return M, the most features that it makes from ``n_features``."""
 
     @abstractmethod
     def fit(
@@ -38,22 +38,22 @@ class Basis(ABC):
         labels: Labels | None = None,
         weights: Array | None = None,
     ) -> Expansion:
-        """Learn from the training rows, and return the map; change nothing in self.
+        """Learn from the training set, and return the map; change nothing in self.
 
         Parameters
         ----------
         X : ndarray, N × D
-            The training rows, after scaling and any earlier basis.
+            The training set, after scaling and any earlier basis.
         rng : numpy.random.Generator
             The source of any random choice.
         labels : ndarray of N
-            The rows' classes, numbered from 0 to K − 1.
+            The examples' classes, numbered from 0 to K − 1.
         weights : ndarray of N, or None
-            The rows' positive weights in the loss; None if all are equal.
+            The positive sample weights, class weights included; None if all are equal.
         """
 
     def size_on(self, X: Array) -> int:
-        """Return a closer bound on M, where the training rows allow one."""
+        """Return a tighter bound on M, where the training set allows one."""
         return self.size(X.shape[1])
 
 
@@ -64,11 +64,11 @@ class FixedBasis(Basis):
 
     @abstractmethod
     def __call__(self, X: Array) -> Array:
-        """Map N × D features to N × M, each row by itself."""
+        """Map N × D features to N × M, each example independently."""
 
     @abstractmethod
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each of the M columns, given those of the D features."""
+        """Return the name of each of the M features, given those of the D inputs."""
 
     def fit(
         self,

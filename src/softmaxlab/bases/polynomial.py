@@ -1,4 +1,4 @@
-"""Every product of a few features."""
+"""Polynomial features, with cross terms."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,10 @@ from softmaxlab.bases.powers import power_name
 
 @dataclass(frozen=True)
 class Polynomial(FixedBasis):
-    """Every product of up to p features, so cross terms such as x₁x₂ too.
+    """Polynomial features: all monomials up to degree p, with cross terms like x₁x₂.
+
+    It is scikit-learn's ``PolynomialFeatures`` without the constant. See Hastie,
+    Tibshirani and Friedman (2009), §5.1.
 
     Parameters
     ----------
@@ -48,11 +51,11 @@ class Polynomial(FixedBasis):
         return np.hstack(blocks)
 
     def size(self, n_features: int) -> int:
-        """Return M, the number of columns made from ``n_features``."""
+        """Return M, the number of features made from ``n_features``."""
         return comb(n_features + self.degree, n_features) - 1
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each column."""
+        """Return the name of each feature."""
         names = []
         for degree in range(1, self.degree + 1):
             for term in combinations_with_replacement(range(len(features)), degree):

@@ -18,6 +18,8 @@ def power_name(name: str, power: int) -> str:
 class Powers(FixedBasis):
     """The basis [x, x², …, xᵖ]: each feature's powers, with no cross terms.
 
+    These are the polynomial basis functions of Bishop (2006), §3.1, for each feature.
+
     Parameters
     ----------
     degree : int
@@ -42,10 +44,10 @@ class Powers(FixedBasis):
         return np.hstack(powers)
 
     def size(self, n_features: int) -> int:
-        """Return M, the number of columns made from ``n_features``."""
+        """Return M, the number of features made from ``n_features``."""
         return int(self.degree) * n_features
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each column."""
+        """Return the name of each feature."""
         powers = range(1, self.degree + 1)
         return [power_name(name, power) for power in powers for name in features]

@@ -1,4 +1,4 @@
-"""Gaussian bumps around some of the training rows."""
+"""Gaussian radial basis functions (RBFs), centred on training examples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,12 +10,12 @@ from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 from softmaxlab._support.validation import require_count, require_positive
 from softmaxlab.bases.interface import Basis
 
-_ROUNDING = 1e-10  # an eigenvalue this far below the largest is mere rounding
-_SQUARES_TO_WHITEN = 5  # the M × M matrices that whitening holds at once
+_MIN_EIGENVALUE = 1e-10  # relative to the largest; a smaller one is rounding error
+_WHITENING_COPIES = 5  # the M × M matrices that whitening holds at once
 
 
 def gaussian_kernel(X: Array, centres: Array, width: float) -> Array:
-    """Return exp(−‖x − c‖² / (2·width²)) for each row x and each centre c.
+    """Return exp(−‖x − c‖² / (2·width²)) for each example x and each centre c.
 
     Examples
     --------
@@ -23,17 +23,18 @@ def gaussian_kernel(X: Array, centres: Array, width: float) -> Array:
     array([[1.   ],
            [0.607]])
     """
-    origin = centres.mean(axis=0)  # far from the origin, the sum below would cancel
+    origin = centres.mean(axis=0)  # centring keeps the subtraction below accurate
     X, centres = X - origin, centres - origin
     row_squares = np.sum(X**2, axis=1, keepdims=True)
     centre_squares = np.sum(centres**2, axis=1)
+    # ‖x − c‖² = ‖x‖² − 2x·c + ‖c‖², which rounding can make slightly negative.
     squared_distances = np.maximum(row_squares - 2 * X @ centres.T + centre_squares, 0)
     kernel: Array = np.exp(squared_distances / (-2 * width**2))
     return kernel
 
 
 def inverse_root(kernel: Array) -> Array:
-    """Return a symmetric matrix to the power −½, without magnifying its rounding.
+    """Return a symmetric matrix to the power −½, with tiny eigenvalues clipped.
 
     Examples
     --------
@@ -41,13 +42,13 @@ def inverse_root(kernel: Array) -> Array:
     array([0.5, 0.1])
     """
     values, vectors = np.linalg.eigh(kernel)
-    roots = np.sqrt(np.maximum(values, _ROUNDING * values.max()))
+    roots = np.sqrt(np.maximum(values, _MIN_EIGENVALUE * values.max()))
     root: Array = (vectors / roots) @ vectors.T
     return root
 
 
 def distinct_rows(X: Array) -> Array:
-    """Return ``np.unique(X, axis=0)``, which is several times slower."""
+    """Return what ``np.unique(X, axis=0)`` does, several times faster."""
     ordered = X[np.lexsort(X.T[::-1])]
     differs = np.any(ordered[1:] != ordered[:-1], axis=1)
     rows: Array = ordered[np.append(True, differs)]
@@ -66,26 +67,27 @@ class RadialFeatures:
         return gaussian_kernel(X, self.centres, self.width) @ self.whitening
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each column."""
+        """Return the name of each feature."""
         return [f"centre {m + 1}" for m in range(len(self.centres))]
 
 
 @dataclass(frozen=True)
 class RadialBasis(Basis):
-    """Gaussian bumps around training rows that are drawn at random.
+    """Gaussian radial basis functions (RBFs), centred on random training examples.
 
-    The bumps are whitened by the centres' kernel matrix to the power −½. Then the L2
-    penalty measures how rough the scores are, wherever the centres happened to fall.
+    They are whitened by the centres' kernel matrix to the power −½, which is the
+    Nyström method (Williams and Seeger, 2001). The L2 penalty then measures how rough
+    the scores are, wherever the centres happen to lie.
 
     Parameters
     ----------
     n_centres : int
-        The number of bumps, M. With fewer distinct rows, each is a centre.
+        The number of RBFs, M. With fewer distinct examples, each is a centre.
     width : float, optional
-        The standard deviation of a bump, after scaling. By default it is half the
-        root-mean-square distance between distinct training rows.
+        The standard deviation of the Gaussian, after scaling. By default it is half the
+        root-mean-square distance between distinct training examples.
     stretch : float
-        A factor on the width, so that one grid of widths suits any table.
+        A factor on the width, so that one grid of widths suits any dataset.
 
     Examples
     --------
@@ -114,7 +116,7 @@ class RadialBasis(Basis):
         """Draw the centres from the rows of X, and return the map."""
         rows = distinct_rows(X)
         centres = rng.permutation(rows)[: self.n_centres]
-        # Half the root-mean-square distance between two rows.
+        # Half the root-mean-square distance between two examples.
         spread = float(np.sqrt(rows.var(axis=0).sum() / 2))
         if self.width is not None:
             width = self.stretch * self.width
@@ -124,16 +126,16 @@ class RadialBasis(Basis):
         return RadialFeatures(centres, width, whitening)
 
     def size(self, n_features: int) -> int:
-        """Return M, the largest number of columns."""
+        """Return M, the largest number of features."""
         return int(self.n_centres)
 
     def size_on(self, X: Array) -> int:
-        """Return at most one column for each row; refuse too many to whiten."""
+        """Return at most one feature for each example; refuse too many to whiten."""
         size = min(int(self.n_centres), len(X))
         refuse_oversize(
-            _SQUARES_TO_WHITEN * size**2,
+            _WHITENING_COPIES * size**2,
             BASIS_LIMIT,
-            f"{self!r} would make and whiten {size:,} columns",
+            f"{self!r} would make and whiten {size:,} features",
             "Use fewer centres: a few hundred usually do.",
         )
         return size

@@ -1,4 +1,4 @@
-"""A broken line in each feature, with its bends at the training rows' quantiles."""
+"""Linear splines, with knots at the quantiles of each feature."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ def ramp(x: Array, start: Array | float, end: Array | float) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class SplineFeatures:
-    """:class:`Splines` whose knots are placed: each column's feature and two knots."""
+    """:class:`Splines` whose knots are placed: each ramp's input and two knots."""
 
     sources: NDArray[np.intp]
     starts: Array
@@ -35,7 +35,7 @@ class SplineFeatures:
         return ramp(X[:, self.sources], self.starts, self.ends)
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each column."""
+        """Return the name of each feature."""
         pieces = Counter(self.sources.tolist())
         return [
             f"{features[d]}, piece {piece + 1}"
@@ -46,17 +46,18 @@ class SplineFeatures:
 
 @dataclass(frozen=True)
 class Splines(Basis):
-    """A piecewise-linear function of each feature, with knots at its quantiles.
+    """Linear splines: a piecewise-linear function of each input, with quantile knots.
 
-    Each piece is one column: a ramp from 0 to 1 between two neighbouring knots. Its
-    weight is how far the score rises over that piece. Beyond the training rows' range
-    the function is flat, so a far-off value can do no harm.
+    Each piece is one feature: a ramp from 0 to 1 between two neighbouring knots. Its
+    weight is how far the score rises over that piece. Beyond the training set's range
+    the function is constant, so an outlier has a bounded effect. See Hastie, Tibshirani
+    and Friedman (2009), §5.2.
 
     Parameters
     ----------
     n_pieces : int
-        The pieces for each feature, each with about as many training rows. Knots that
-        coincide are merged, so a feature with two values stays one column.
+        The pieces for each input, each with about as many training examples. Knots that
+        coincide are merged, so a binary input stays one feature.
 
     Examples
     --------
@@ -82,18 +83,18 @@ class Splines(Basis):
         knots = self._knots(X, weights).T
         starts, ends = knots[:, :-1], knots[:, 1:].copy()
         constant = knots[:, 0] == knots[:, -1]
-        ends[constant, 0] = np.inf  # such a feature keeps one column, which is all 0
+        ends[constant, 0] = np.inf  # a constant input keeps one feature, which is 0
         sources, pieces = np.nonzero(starts < ends)
         return SplineFeatures(sources, starts[sources, pieces], ends[sources, pieces])
 
     def size(self, n_features: int) -> int:
-        """Return M, the largest number of columns."""
+        """Return M, the largest number of features."""
         return int(self.n_pieces) * n_features
 
     def size_on(self, X: Array) -> int:
-        """Return a closer bound: n distinct values have only n − 1 gaps to fill."""
-        gaps = np.count_nonzero(np.diff(np.sort(X, axis=0), axis=0), axis=0)
-        return int(np.clip(gaps, 1, min(self.n_pieces, len(X))).sum())
+        """Return a tighter bound: n distinct values allow only n − 1 pieces."""
+        pieces = np.count_nonzero(np.diff(np.sort(X, axis=0), axis=0), axis=0)
+        return int(np.clip(pieces, 1, min(self.n_pieces, len(X))).sum())
 
     def _knots(self, X: Array, weights: Array | None) -> Array:
         if self.n_pieces > len(X):  # every value is a knot

@@ -1,4 +1,4 @@
-"""From a user's columns to X′: scale, apply each basis, append the ones."""
+"""From a user's features to X′: scale, apply each basis, append the ones."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -16,15 +16,15 @@ from softmaxlab._support.memory import (
 )
 from softmaxlab.bases import Basis, Expansion, FixedBasis
 from softmaxlab.bases.borrowed import Borrowed, BorrowedFeatures, require_columns
-from softmaxlab.fitting.inputs import TrainingRows
+from softmaxlab.fitting.inputs import TrainingSet
 from softmaxlab.fitting.scaling import SCALINGS, Scaler, standard
 from softmaxlab.softmax import add_bias_column
 
 _LARGEST_FEATURE = 1e100  # the Hessian sums squares, and those must not overflow
-_COPIES_TO_LEARN = 3  # of its input, that a basis may hold while it is fitted
+_COPIES_TO_FIT = 3  # the copies of its input that a basis may hold while it is fitted
 _TINY = 1e-8  # a feature this small beside the largest value may be rounding error
 _PERTURBATION = 1e-12  # relative: a few thousand units in the last place
-_PROBED_ROWS = 100
+_PROBED_ROWS = 100  # the examples that are perturbed
 _SMALLER_BASIS = (
     "Lower the degree, use Powers or a RadialBasis with a few hundred centres, or fit "
     "on fewer examples or features."
@@ -33,9 +33,9 @@ _SMALLER_BASIS = (
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
-    """The scaling and the bases, all fitted to the training rows.
+    """The scaling and the bases, all fitted to the training set.
 
-    ``sizes`` holds the number of columns that each basis is given, and then M.
+    ``sizes`` holds the number of features that each basis is given, and then M.
     """
 
     scaler: Scaler | None
@@ -45,11 +45,11 @@ class FeatureMap:
 
     @property
     def size(self) -> int:
-        """M, the number of columns that it makes."""
+        """M, the number of features that it makes."""
         return self.sizes[-1]
 
     def blocks(self, X: Any, n_classes: int = 1) -> Iterator[tuple[slice, Array]]:
-        """Yield some rows at a time with their M columns, which bounds memory."""
+        """Yield the features in blocks of rows, which bounds the memory used."""
         for rows in row_blocks(X.shape[0], max(*self.sizes, n_classes)):
             block = dense(X[rows])
             if self.scaler is not None:
@@ -63,7 +63,7 @@ class FeatureMap:
             yield rows, block
 
     def design(self, X: Array) -> Array:
-        """Return X′, whose last column is ones."""
+        """Return the design matrix X′, whose last column is ones."""
         design = np.empty((len(X), self.size + 1))
         design[:, -1] = 1
         for rows, block in self.blocks(X):
@@ -71,7 +71,7 @@ class FeatureMap:
         return design
 
     def names(self, features: Sequence[str]) -> list[str]:
-        """Return the name of each of the M columns."""
+        """Return the name of each of the M features."""
         for basis in self.bases:
             features = basis.names(features)
         return list(features)
@@ -81,14 +81,14 @@ class FeatureMap:
 
 
 def fit_features(
-    rows: TrainingRows,
+    rows: TrainingSet,
     scaling: str | None,
     bases: Sequence[Basis],
     scale_basis: bool,
     rng: np.random.Generator,
     check_size: Callable[[int], None],
 ) -> tuple[FeatureMap, Array]:
-    """Learn the scaling and each basis in turn; return the map and the rows' X′.
+    """Learn the scaling and each basis in turn; return the map and the training X′.
 
     ``check_size`` is told M as soon as it is known, and may refuse it.
     """
@@ -97,14 +97,14 @@ def fit_features(
         check_size(X.shape[1])
     _refuse_huge(X, "X holds a value")
     if scaling is not None:
-        scaler = SCALINGS[scaling](X, rows.counts)
+        scaler = SCALINGS[scaling](X, rows.sample_weights)
     features = FeatureMap(scaler, (), (X.shape[1],))
     design = features.design(X)
     for place, basis in enumerate(bases):
         check = check_size if place == len(bases) - 1 else None
         given = design[:, :-1]
         if not isinstance(basis, FixedBasis):
-            _refuse_crowding(basis, X, given, _COPIES_TO_LEARN * given.size)
+            _refuse_large_input(basis, X, given, _COPIES_TO_FIT * given.size)
         _refuse_wide_chain(bases[place:], given, check_size)
         try:
             fitted, design = _fit_basis(basis, given, rows, rng, check)
@@ -126,12 +126,12 @@ def fit_features(
 def _fit_basis(
     basis: Basis,
     given: Array,
-    rows: TrainingRows,
+    rows: TrainingSet,
     rng: np.random.Generator,
     check_size: Callable[[int], None] | None,
 ) -> tuple[Expansion, Array]:
     """Return the fitted basis, and its features of the training set with the ones."""
-    arguments = given, rng, rows.codes, rows.uneven_weights
+    arguments = given, rng, rows.codes, rows.loss_weights
     fitted: Expansion
     if isinstance(basis, Borrowed):
         _refuse_oversize(basis, len(given), basis.pilot_size(given), check_size)
@@ -140,7 +140,7 @@ def _fit_basis(
         fitted, made = basis.fit(*arguments), None
     size = _expand(fitted, given[:2]).shape[1]
     _refuse_oversize(basis, len(given), size, check_size)
-    _refuse_crowding(basis, rows.X, given, len(given) * size)
+    _refuse_large_input(basis, rows.X, given, len(given) * size)
     if made is None:
         return fitted, FeatureMap(None, (fitted,), (given.shape[1], size)).design(given)
     block = _expand(lambda _: dense(made), given)
@@ -148,14 +148,14 @@ def _fit_basis(
     return fitted, np.ascontiguousarray(add_bias_column(block))
 
 
-def _basis_scaler(features: FeatureMap, rows: TrainingRows, expanded: Array) -> Scaler:
+def _basis_scaler(features: FeatureMap, rows: TrainingSet, expanded: Array) -> Scaler:
     """Standardise the basis's features, except those that are only rounding error.
 
     PCA beyond the rank of the data makes such features. Being tiny is no proof, since
     x⁵ can be tiny too. So the input is perturbed in its last digits: a feature that
     then moves by more than its standard deviation is noise, and is not magnified.
     """
-    scaler = standard(expanded, rows.counts)
+    scaler = standard(expanded, rows.sample_weights)
     noise = scaler.unit < _TINY * max(expanded.max(), -expanded.min())
     if noise.any() and features.bases:
         sample = rows.X[:: max(1, len(rows.X) // _PROBED_ROWS)]
@@ -219,20 +219,20 @@ def _refuse_oversize(
     refuse_oversize(
         n_rows * size,
         BASIS_LIMIT,
-        f"{basis!r} would make {in_digits(size)} columns for {n_rows:,} rows",
+        f"{basis!r} would make {in_digits(size)} features for {n_rows:,} examples",
         _SMALLER_BASIS,
     )
     if check_size is not None:
         check_size(size)
 
 
-def _refuse_crowding(basis: Basis, X: Array, given: Array, more: int) -> None:
-    """Count what stands in memory beside the basis's own numbers: X, and its input."""
+def _refuse_large_input(basis: Basis, X: Array, given: Array, more: int) -> None:
+    """Refuse a basis whose own arrays do not fit in memory beside X and its input."""
     refuse_oversize(
         X.size + given.size + more,
         FIT_LIMIT,
-        f"{basis!r} would be given {given.shape[1]:,} columns for {len(X):,} rows",
-        "Fit on fewer rows, or give it fewer columns.",
+        f"{basis!r} would be given {given.shape[1]:,} features for {len(X):,} examples",
+        "Fit on fewer examples, or give it fewer features.",
     )
 
 

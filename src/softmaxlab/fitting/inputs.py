@@ -23,7 +23,7 @@ def read_features(model: Any, X: Any, *, reset: bool) -> Array:
         refuse_oversize(
             n_rows * n_columns,
             BASIS_LIMIT,
-            f"The sparse X would be filled out to {n_rows:,} × {n_columns:,} numbers",
+            f"The sparse X would become a dense {n_rows:,} × {n_columns:,} array",
             "Keep fewer columns (a vectoriser's max_features, or TruncatedSVD).",
         )
     return dense(rows)
@@ -48,7 +48,7 @@ def read_rows(model: Any, X: Any, *, reset: bool) -> Any:
     )
     _match_columns(model, X, reset=reset)
     if not np.isfinite(values.data if issparse(values) else values).all():
-        _refuse_gaps(X, values)
+        _refuse_non_finite(X, values)
     return values
 
 
@@ -57,7 +57,7 @@ def column_name(X: Any, column: int) -> Any:
     return X.columns.tolist()[column] if isinstance(X, pd.DataFrame) else column
 
 
-def _refuse_gaps(X: Any, values: Any) -> None:
+def _refuse_non_finite(X: Any, values: Any) -> None:
     if issparse(values):
         cells = values.tocoo()
         first = np.argmin(np.isfinite(cells.data))
@@ -67,12 +67,13 @@ def _refuse_gaps(X: Any, values: Any) -> None:
     kind = "NaN" if np.isnan(values[row, column]) else "infinity"
     raise ValueError(
         f"X contains {kind} in column {column_name(X, column)!r}, first at row {row} "
-        "(from 0). Fill or drop such values first; compare fills gaps by itself."
+        "(from 0). Fill or drop such values first; compare imputes missing values "
+        "by itself."
     )
 
 
 def _match_columns(model: Any, X: Any, *, reset: bool) -> None:
-    """Hold a frame to the columns of the fit: scikit-learn does so only for text."""
+    """Check a frame's column labels, which scikit-learn does only for strings."""
     columns = X.columns.tolist() if isinstance(X, pd.DataFrame) else None
     if reset:
         model.column_labels_ = columns
@@ -138,7 +139,7 @@ def _refuse_text(X: Any) -> None:
             raise ValueError(
                 f"X contains NaT, a missing time, in column {name!r}, first at row "
                 f"{missing_times.argmax()} (from 0). Turn the times into numbers, such "
-                "as days, and fill or drop the gaps."
+                "as days, and fill or drop the missing values."
             )
         if dates_in_array:
             continue
@@ -162,7 +163,7 @@ def ranges_as_text(y: Any) -> Any:
 
 
 def read_labels(y: Any, n_rows: int) -> NDArray[Any]:
-    """Return y as a vector with one class for each row."""
+    """Return y as a vector with one class for each example."""
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")
     if np.ma.is_masked(y):
@@ -217,7 +218,7 @@ def number_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]
 
 
 def read_sample_weight(sample_weight: ArrayLike | None, n_rows: int) -> Array:
-    """Return one finite, non-negative weight for each row."""
+    """Return one finite, non-negative weight for each example."""
     if sample_weight is None:
         return np.ones(n_rows)
     weights = np.asarray(sample_weight, dtype=float)
@@ -235,7 +236,7 @@ def read_sample_weight(sample_weight: ArrayLike | None, n_rows: int) -> Array:
 
 
 def weigh_classes(class_weight: Any, labels: NDArray[Any], counts: Array) -> Array:
-    """Return each row's sample weight times the factor of its class."""
+    """Return each example's sample weight times the factor of its class."""
     if class_weight is None:
         return counts
     classes, codes = number_labels(labels)
@@ -252,7 +253,8 @@ def weigh_classes(class_weight: Any, labels: NDArray[Any], counts: Array) -> Arr
         str(label) if isinstance(label, pd.Interval) else label: factor
         for label, factor in class_weight.items()
     }
-    # A fold may lack a rare class, so a spare key is a slip only if a class has none.
+    # A fold may lack a rare class, so an unknown key is an error only if some class
+    # has no key.
     spare = [label for label in class_weight if label not in names]
     if spare and any(label not in class_weight for label in names):
         raise ValueError(f"class_weight names {spare}, but the classes are {names}.")
@@ -266,11 +268,11 @@ def _check_weights(name: str, weights: Array) -> None:
     if not (np.isfinite(weights).all() and (weights >= 0).all()):
         raise ValueError(f"{name} must be finite and not negative.")
     if not weights.any():
-        raise ValueError(f"{name} is all zero. Give some rows a weight above zero.")
+        raise ValueError(f"{name} is all zero. Give some examples a weight above zero.")
 
 
 def accuracy(model: Any, X: Any, y: Any, sample_weight: ArrayLike | None) -> float:
-    """Return a model's share of right labels, with y read as it was for the fit."""
+    """Return a model's accuracy, with y read as it was for the fit."""
     predicted = model.predict(X)
     labels = read_labels(y, len(predicted))
     check_alignment(X, y)
@@ -281,20 +283,20 @@ def accuracy(model: Any, X: Any, y: Any, sample_weight: ArrayLike | None) -> flo
     return float(np.average(right, weights=weights))
 
 
-class TrainingRows(NamedTuple):
-    """The rows that count: their sample weights, and their weights in the loss."""
+class TrainingSet(NamedTuple):
+    """The examples of positive weight, with their classes numbered from 0."""
 
     X: Array
     classes: NDArray[Any]
     codes: Labels
-    counts: Array
-    uneven_weights: Array | None  # None if all are equal
+    sample_weights: Array
+    loss_weights: Array | None  # with the class weights; None if all are equal
 
 
-def training_rows(
+def training_set(
     X: Array, labels: NDArray[Any], counts: Array | None, class_weight: Any
-) -> TrainingRows:
-    """Weigh the rows, leave out those of weight 0, and number the classes."""
+) -> TrainingSet:
+    """Weight the examples, leave out those of weight 0, and number the classes."""
     counts = np.ones(len(X)) if counts is None else counts
     weights = weigh_classes(class_weight, labels, counts)
     if not weights.all():
@@ -302,6 +304,6 @@ def training_rows(
         X, labels, counts, weights = X[kept], labels[kept], counts[kept], weights[kept]
     classes, codes = number_labels(labels)
     if np.ptp(weights) == 0:
-        return TrainingRows(X, classes, codes, counts, None)
-    weights = weights * (counts.sum() / weights.sum())  # as many rows as before
-    return TrainingRows(X, classes, codes, counts, weights)
+        return TrainingSet(X, classes, codes, counts, None)
+    weights = weights * (counts.sum() / weights.sum())  # keep the total weight
+    return TrainingSet(X, classes, codes, counts, weights)

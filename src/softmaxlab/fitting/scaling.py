@@ -1,4 +1,4 @@
-"""Put columns on one scale, and notice a stray cell that would spoil that."""
+"""Feature scaling, and a warning of outliers that would spoil it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,16 +10,16 @@ from softmaxlab._support.arrays import Array, Mask, row_blocks
 from softmaxlab._support.wording import listing, warn
 
 _EPSILON = float(np.finfo(float).eps)
-# Cells stray if they lie this many times further from the median than all the others,
-_STRAY_FACTOR = 100
-_MOST_STRAYS = 0.3  # are at most this share of the column,
-_FEWEST_OTHERS = 10  # and leave this many others that differ from the median.
-_SAMPLE_ROWS = 256
+# Outliers lie this many times further from the median than every other value.
+_OUTLIER_FACTOR = 100
+_MAX_OUTLIERS = 0.3  # as a fraction of the column
+_MIN_INLIERS = 10  # that differ from the median; with fewer, nothing is an outlier
+_SAMPLE_ROWS = 256  # for the quick screening of the columns
 
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
-    """Each column's origin and unit, learnt from the training rows."""
+    """Each column's origin and unit, learnt from the training set."""
 
     origin: Array
     unit: Array
@@ -29,15 +29,15 @@ class Scaler:
 
 
 def standard(X: Array, counts: Array) -> Scaler:
-    """Give each column mean 0 and deviation 1. A constant column keeps its unit."""
-    shares = counts / counts.sum()
-    rough_mean = shares @ X
+    """Give each column mean 0 and standard deviation 1; only centre a constant one."""
+    fractions = counts / counts.sum()
+    rough_mean = fractions @ X
     # A second pass about the rough mean keeps the digits of a column far from 0.
     correction, squares = np.zeros((2, X.shape[1]))
     for rows in row_blocks(len(X), X.shape[1]):
         deviations = X[rows] - rough_mean
-        correction += shares[rows] @ deviations
-        squares += shares[rows] @ deviations**2
+        correction += fractions[rows] @ deviations
+        squares += fractions[rows] @ deviations**2
     mean = rough_mean + correction
     deviation = np.sqrt(np.maximum(squares - correction**2, 0))
     constant = deviation <= len(X) * _EPSILON * np.abs(mean)
@@ -54,17 +54,17 @@ def minmax(X: Array, counts: Array) -> Scaler:
 SCALINGS = {"standard": standard, "minmax": minmax}
 
 
-def warn_of_strays(X: Array, counts: Array, name_of: Callable[[int], Any]) -> None:
-    """Warn of cells so far out that scaling would flatten the rest of their column."""
+def warn_of_outliers(X: Array, counts: Array, name_of: Callable[[int], Any]) -> None:
+    """Warn of values so extreme that scaling would flatten the rest of their column."""
     rows = np.flatnonzero(counts)
     if len(rows) < len(X):
         X = X[rows]
     found = []
     for column in _suspects(X):
-        strays = _strays(X[:, column])
-        if strays.any():
-            first, others = strays.argmax(), X[~strays, column]
-            more = f" and {strays.sum() - 1:,} like it" if strays.sum() > 1 else ""
+        outliers = _outliers(X[:, column])
+        if outliers.any():
+            first, others = outliers.argmax(), X[~outliers, column]
+            more = f" and {outliers.sum() - 1:,} like it" if outliers.sum() > 1 else ""
             found.append(
                 f"column {name_of(column)!r} holds {X[first, column]:.10g} at row "
                 f"{rows[first]} (from 0){more}, while its other values lie between "
@@ -73,26 +73,30 @@ def warn_of_strays(X: Array, counts: Array, name_of: Callable[[int], Any]) -> No
     if found:
         warn(
             f"In X, {listing(found, 3)}. Scaling squeezes those others together, so "
-            "the model can hardly use them. If such a value stands for a gap, as "
-            "99999999 may, fill it or drop its row; if it is real, take logarithms."
+            "the model can hardly use them. If such a value stands for a missing "
+            "value, as 99999999 may, fill it or drop its row; if it is real, take "
+            "logarithms."
         )
+
+
+warn_of_strays = warn_of_outliers
 
 
 def _suspects(X: Array) -> list[int]:
     """Return the columns worth sorting: most of a sample is tiny beside their span."""
     sample = X[:: max(1, len(X) // _SAMPLE_ROWS)]
     distances = np.abs(sample - np.sort(sample, axis=0)[len(sample) // 2])
-    near = distances < 2 * np.ptp(X, axis=0) / _STRAY_FACTOR
+    near = distances < 2 * np.ptp(X, axis=0) / _OUTLIER_FACTOR
     suspect = (near.mean(axis=0) > 0.5) & np.any(near & (distances > 0), axis=0)
     columns: list[int] = np.flatnonzero(suspect).tolist()
     return columns
 
 
-def _strays(values: Array) -> Mask:
+def _outliers(values: Array) -> Mask:
     distances = np.abs(values - np.median(values))
     ordered = np.sort(distances[distances > 0])
-    fewest_kept = max(_FEWEST_OTHERS, len(ordered) - int(_MOST_STRAYS * len(values)))
-    outer = ordered[fewest_kept - 1 :]
-    before_a_leap = outer[:-1][outer[1:] > _STRAY_FACTOR * outer[:-1]]
-    strays: Mask = distances > before_a_leap.min(initial=np.inf)
-    return strays
+    min_kept = max(_MIN_INLIERS, len(ordered) - int(_MAX_OUTLIERS * len(values)))
+    outer = ordered[min_kept - 1 :]
+    before_a_jump = outer[:-1][outer[1:] > _OUTLIER_FACTOR * outer[:-1]]
+    outliers: Mask = distances > before_a_jump.min(initial=np.inf)
+    return outliers

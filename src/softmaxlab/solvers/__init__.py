@@ -1,4 +1,4 @@
-"""One file per method. Each sees one objective and knows no dataset."""
+"""The optimisers, one per file. Each minimises an :class:`Objective`."""
 
 from typing import TYPE_CHECKING
 

@@ -10,30 +10,31 @@ from softmaxlab._support.validation import require_positive
 from softmaxlab.solvers.first_order import FirstOrder, State, Update
 
 
-class Sums(NamedTuple):
-    """What AdaGrad remembers."""
+class AdaGradState(NamedTuple):
+    """The sum v of the squared gradients so far."""
 
     squares: Array
 
 
 @dataclass(frozen=True)
 class AdaGrad(FirstOrder):
-    """Divide each weight's step by the root of its summed squared gradients.
+    """AdaGrad: divide each weight's step by the root of its summed squared gradients.
 
-    Entry by entry, v ← v + g² and W′ ← W′ − ηg / (√v + ε).
+    From v = 0, entry by entry, v ← v + g² and W′ ← W′ − ηg / (√v + ε). See Duchi, Hazan
+    and Singer (2011).
 
     Parameters
     ----------
     learning_rate : float
         η, above 0: about how far the first step moves each weight.
     batch_size : int or None
-        The rows drawn for each step, with replacement. None uses all the rows.
+        The examples drawn for each step, with replacement. None uses them all.
     steps : int
         The number of steps; there is no other stopping rule.
     proximal : bool
         Whether to apply the penalty by its proximal step, as in :class:`SGD`.
     start : {"normal", "zeros"}
-        The first weights: standard normal draws, or all 0.
+        The initial weights: standard normal draws, or all 0.
     decay_steps : float or None
         The steps after which η has halved, as in :class:`SGD`. None keeps η.
     epsilon : float
@@ -54,13 +55,13 @@ class AdaGrad(FirstOrder):
         super().__post_init__()
         require_positive("epsilon", self.epsilon)
 
-    def initial_state(self, W: Array) -> Sums:
-        """Start with no gradient seen."""
-        return Sums(squares=np.zeros_like(W))
+    def initial_state(self, W: Array) -> AdaGradState:
+        """Start with v = 0."""
+        return AdaGradState(squares=np.zeros_like(W))
 
     def update(self, gradient: Array, state: State, t: int) -> Update:
         """Move along the gradient, more slowly where it has been large."""
         (squares,) = state
         squares = squares + gradient**2
         rate = self.learning_rate / (np.sqrt(squares) + self.epsilon)
-        return gradient, rate, Sums(squares)
+        return gradient, rate, AdaGradState(squares)

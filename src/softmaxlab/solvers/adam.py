@@ -1,4 +1,4 @@
-"""Adam: momentum and a learning rate for each weight, both from running means."""
+"""Adam: momentum and a learning rate for each weight, from moving averages."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from softmaxlab._support.validation import require_fraction, require_positive
 from softmaxlab.solvers.first_order import FirstOrder, State, Update
 
 
-class Means(NamedTuple):
-    """What Adam remembers: the running means of g and of g²."""
+class AdamState(NamedTuple):
+    """The moment estimates: exponential moving averages of g and of g²."""
 
     mean: Array
     square: Array
@@ -19,29 +19,30 @@ class Means(NamedTuple):
 
 @dataclass(frozen=True)
 class Adam(FirstOrder):
-    """Step along the running mean u of g, over the root of the running mean v of g².
+    """Adam: step along the moving average u of g, over the root of that of g², v.
 
-    Both means start at 0, so at step t they are divided by 1 − βᵗ. With those
-    corrected means, W′ ← W′ − ηû / (√v̂ + ε), entry by entry.
+    Both averages start at 0, so the bias correction divides them by 1 − βᵗ at step t.
+    With the corrected averages, W′ ← W′ − ηû / (√v̂ + ε), entry by entry. The method,
+    and the defaults of β₁, β₂ and ε, are from Kingma and Ba (2014).
 
     Parameters
     ----------
     learning_rate : float
         η, above 0: about how far the first step moves each weight.
     batch_size : int or None
-        The rows drawn for each step, with replacement. None uses all the rows.
+        The examples drawn for each step, with replacement. None uses them all.
     steps : int
         The number of steps; there is no other stopping rule.
     proximal : bool
         Whether to apply the penalty by its proximal step, as in :class:`SGD`.
     start : {"normal", "zeros"}
-        The first weights: standard normal draws, or all 0.
+        The initial weights: standard normal draws, or all 0.
     decay_steps : float or None
         The steps after which η has halved, as in :class:`SGD`. None keeps η.
     beta1 : float
-        How much of u each step keeps, from 0 to below 1.
+        β₁, the decay rate of u, from 0 to below 1.
     beta2 : float
-        How much of v each step keeps, from 0 to below 1.
+        β₂, the decay rate of v, from 0 to below 1.
     epsilon : float
         ε, which prevents a division by 0.
 
@@ -65,16 +66,16 @@ class Adam(FirstOrder):
         require_fraction("beta2", self.beta2)
         require_positive("epsilon", self.epsilon)
 
-    def initial_state(self, W: Array) -> Means:
-        """Start both running means at 0."""
-        return Means(mean=np.zeros_like(W), square=np.zeros_like(W))
+    def initial_state(self, W: Array) -> AdamState:
+        """Start both moving averages at 0."""
+        return AdamState(mean=np.zeros_like(W), square=np.zeros_like(W))
 
     def update(self, gradient: Array, state: State, t: int) -> Update:
-        """Move along the corrected mean, more slowly where gradients are large."""
+        """Move along the corrected average, more slowly where gradients are large."""
         mean, square = state
         mean = self.beta1 * mean + (1 - self.beta1) * gradient
         square = self.beta2 * square + (1 - self.beta2) * gradient**2
         corrected_mean = mean / (1 - self.beta1**t)
         corrected_square = square / (1 - self.beta2**t)
         rate = self.learning_rate / (np.sqrt(corrected_square) + self.epsilon)
-        return corrected_mean, rate, Means(mean, square)
+        return corrected_mean, rate, AdamState(mean, square)

@@ -1,4 +1,4 @@
-"""Catch the usual slips in a penalty or a solver of one's own."""
+"""Catch the common mistakes in a penalty or a solver of one's own."""
 
 from typing import Any
 
@@ -11,12 +11,13 @@ from softmaxlab.solvers.first_order import FirstOrder
 from softmaxlab.solvers.newton import Newton
 from softmaxlab.solvers.objective import Objective, Solution, Solver
 
-_NUDGE, _AGREEMENT = 1e-6, 1e-2  # of a finite difference; both are relative
-_SHRUNK, _NOTABLE = 0.9, 0.01  # a factor on the weights, and a share of J
+_STEP, _TOLERANCE = 1e-6, 1e-2  # of the finite-difference check; both are relative
+_SHRINKAGE = 0.9  # the trial factor on weights that may have ignored the penalty
+_MIN_SAVING = 0.01  # the fraction of J that this must save in penalty, for a warning
 
 
 def check_penalty(objective: Objective) -> None:
-    """Refuse answers of the wrong shape, and warn if the gradient is not the slope."""
+    """Refuse answers of the wrong shape, and warn if the gradient check fails."""
     penalty, name = objective.penalty, type(objective.penalty).__name__
     if type(penalty) in (L1, L2):
         return
@@ -34,19 +35,20 @@ def check_penalty(objective: Objective) -> None:
             f"array shaped like W, {W.shape}."
         )
     # No weight changes sign along this direction, so no kink at 0 is crossed.
-    nudge = _NUDGE * rng.random(W.shape) * W
-    rise = (penalty.value(W + nudge) - penalty.value(W - nudge)) / 2
-    foretold = float(np.vdot(gradient, nudge))
-    if abs(rise - foretold) > _AGREEMENT * np.abs(gradient * nudge).sum():
+    step = _STEP * rng.random(W.shape) * W
+    measured = (penalty.value(W + step) - penalty.value(W - step)) / 2
+    predicted = float(np.vdot(gradient, step))
+    if abs(measured - predicted) > _TOLERANCE * np.abs(gradient * step).sum():
         warn(
-            f"{name}.gradient is not the slope of {name}.value: along one direction it "
-            f"gives {foretold / _NUDGE:.3g}, and finite differences {rise / _NUDGE:.3g}"
-            ". Look for a missing factor or sign, with softmaxlab.check_gradient."
+            f"{name}.gradient is not the derivative of {name}.value: along one "
+            f"direction it gives {predicted / _STEP:.3g}, and finite differences give "
+            f"{measured / _STEP:.3g}. Look for a missing factor or sign, with "
+            "softmaxlab.check_gradient."
         )
 
 
 def check_solution(solver: Solver, objective: Objective, solution: Any) -> None:
-    """Refuse a senseless answer, and warn of one that ignores the penalty."""
+    """Refuse an invalid solution, and warn of one that ignores the penalty."""
     name = type(solver).__name__
     if not isinstance(solution, Solution):
         raise TypeError(
@@ -76,11 +78,11 @@ def check_solution(solver: Solver, objective: Objective, solution: Any) -> None:
 
 
 def _too_large(objective: Objective, W: Array) -> bool:
-    """Whether shrinking W′ saves much penalty, and the loss takes back under half."""
+    """Whether shrinking W′ saves much penalty, and adds under half that in loss."""
     value = objective.value(W)
-    saved = objective.penalty_value(W) - objective.penalty_value(_SHRUNK * W)
-    fall = value - objective.value(_SHRUNK * W)
-    return saved > _NOTABLE * value and fall > saved / 2
+    saved = objective.penalty_value(W) - objective.penalty_value(_SHRINKAGE * W)
+    decrease = value - objective.value(_SHRINKAGE * W)
+    return saved > _MIN_SAVING * value and decrease > saved / 2
 
 
 def _described(answer: Any) -> str:

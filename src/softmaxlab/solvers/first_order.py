@@ -15,19 +15,22 @@ from softmaxlab._support.validation import (
 )
 from softmaxlab.solvers.objective import Objective, Rows, Solution
 
-State: TypeAlias = Any  # whatever a method remembers, such as a NamedTuple of arrays
+State: TypeAlias = Any  # an optimiser's own state, such as a NamedTuple of arrays
 Update: TypeAlias = tuple[Array, float | Array, State]  # direction, rate, new state
-_NOISE_MARGIN = 1.25  # batches alone can leave J this far above that of guessing 1/K
-_COPIES_OF_SCORES, _COPIES_OF_WEIGHTS = 3, 14  # that a step holds; Adam has the most
+# A run has diverged if J ends this many times above both its start and ln K. Mini-batch
+# noise alone can cause a smaller rise.
+_DIVERGENCE_FACTOR = 1.25
+# The arrays of each shape that one step holds in memory; Adam holds the most.
+_COPIES_OF_SCORES, _COPIES_OF_WEIGHTS = 3, 14
 
 
 @dataclass(frozen=True)
 class FirstOrder(ABC):
-    """A method that steps against mini-batch gradients; ``update`` says how far.
+    """The base of the stochastic gradient methods; ``update`` defines the step.
 
     Subclass it as a frozen dataclass, with :meth:`initial_state` and :meth:`update`.
-    The batches, the penalty and the decay of the rate are then taken care of. The
-    settings are those of :class:`SGD`, without ``momentum``.
+    It draws the batches, and applies the penalty and the learning-rate decay. The
+    hyperparameters are those of :class:`SGD`, without ``momentum``.
 
     Examples
     --------
@@ -64,11 +67,11 @@ class FirstOrder(ABC):
 
     @abstractmethod
     def initial_state(self, W: Array) -> State:
-        """Return what the method remembers before its first step."""
+        """Return the optimiser's state before its first step."""
 
     @abstractmethod
     def update(self, gradient: Array, state: State, t: int) -> Update:
-        """Return the direction and the rate of step t = 1, 2, …, and the new state.
+        """Return the direction, learning rate and new state of step t = 1, 2, ….
 
         The loop then takes W′ ← W′ − rate × direction. The rate may be one number, or
         an array with one for each weight.
@@ -86,7 +89,7 @@ class FirstOrder(ABC):
     def workspace(
         self, n_rows: int, n_columns: int, n_classes: int, penalty: Any
     ) -> int:
-        """Return the most numbers that it holds at once, beyond the objective's own."""
+        """Return its peak memory, in floats, beyond that of the objective."""
         if self.batch_size is None:
             batch = _COPIES_OF_SCORES * n_rows * n_classes
         else:
@@ -96,13 +99,13 @@ class FirstOrder(ABC):
         return batch + _COPIES_OF_WEIGHTS * n_columns * n_classes
 
     def draw_batch(self, n_rows: int, rng: np.random.Generator) -> Rows | None:
-        """Return random rows, drawn with replacement; None stands for all the rows."""
+        """Return a batch's indices, drawn with replacement; None is the full batch."""
         if self.batch_size is None:
             return None
         return rng.integers(n_rows, size=self.batch_size)
 
-    def rate_left(self, t: int) -> float:
-        """Return the share of the rate that is left at step t = 1, 2, …."""
+    def decay_factor(self, t: int) -> float:
+        """Return the factor on the learning rate at step t = 1, 2, …."""
         if self.decay_steps is None:
             return 1.0
         return 1 / (1 + (t - 1) / self.decay_steps)
@@ -120,7 +123,7 @@ class FirstOrder(ABC):
             if not self.proximal:
                 gradient += objective.penalty_gradient(W)
             direction, rate, state = self.update(gradient, state, t)
-            rate = rate * self.rate_left(t)
+            rate = rate * self.decay_factor(t)
             W = W - rate * direction
             if self.proximal:
                 W = objective.prox(W, rate)
@@ -150,7 +153,7 @@ class FirstOrder(ABC):
                 "an update or penalty of your own, look for a division by 0."
             )
         warning = ""
-        guessing = np.log(objective.shape[1])
-        if last > _NOISE_MARGIN * max(first, guessing):
+        uniform_loss = np.log(objective.shape[1])
+        if last > _DIVERGENCE_FACTOR * max(first, uniform_loss):
             warning = f"{name} diverged: it ended worse than it began. {remedy}"
         return Solution(W, history, self.steps, warning=warning)

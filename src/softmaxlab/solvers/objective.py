@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.loss import loss_and_gradient, loss_gradient, mean_loss, row_shares
+from softmaxlab.loss import loss_and_gradient, loss_gradient, mean_loss, mean_weights
 from softmaxlab.penalties import L2, Penalty
 from softmaxlab.softmax import linear_scores, log_softmax
 
-Rows: TypeAlias = NDArray[np.int64]
-_FLOOR, _FLOOR_WITHOUT_PENALTY = 1e-12, 1e-2
+Rows: TypeAlias = NDArray[np.int64]  # the indices of a batch's examples
+_FLOOR, _FLOOR_WITHOUT_PENALTY = 1e-12, 1e-2  # see Objective.floor
 
 
 class Point(NamedTuple):
@@ -41,9 +41,9 @@ class Objective:
     penalty : Penalty
         A strength of 0, the default, means no penalty.
     weights : ndarray of N, optional
-        The rows' relative weights in the mean. By default they are equal.
+        The sample weights. By default they are equal.
     penalize_bias : bool
-        Whether the penalty also counts the last row of W′.
+        Whether the penalty also applies to the biases, the last row of W′.
 
     Examples
     --------
@@ -65,7 +65,7 @@ class Objective:
 
     @property
     def penalised(self) -> slice:
-        """The rows of W′ that the penalty counts."""
+        """The rows of W′ that are penalised."""
         return slice(None) if self.penalize_bias else slice(-1)
 
     def value(self, W: Array) -> float:
@@ -75,14 +75,14 @@ class Objective:
     def value_and_gradient(
         self, W: Array, rows: Rows | None = None
     ) -> tuple[float, Array]:
-        """Return J and its gradient, penalty and all, or their estimates from rows.
+        """Return J and its gradient, penalty included, or their mini-batch estimates.
 
         Parameters
         ----------
         W : ndarray, (M + 1) × K
             W′, with the biases in the last row.
         rows : ndarray of int, optional
-            The numbers of the rows in a batch. By default all the rows count.
+            The indices of a batch's examples. By default all the examples count.
         """
         loss, gradient = self.loss_and_gradient(W, rows)
         return loss + self.penalty_value(W), gradient + self.penalty_gradient(W)
@@ -96,15 +96,15 @@ class Objective:
         X, Y = self.X.take(rows, axis=0), self._labels_by_class.take(rows, axis=1).T
         if self.weights is None:
             return loss_and_gradient(W, X, Y)
-        # A batch of heavy rows must count for more, or the estimate would be biased.
-        heaviness = float(self.shares[rows].mean()) * len(self.X)
-        if heaviness == 0:
+        # Scaling by the batch's mean sample weight keeps the estimate unbiased.
+        batch_weight = float(self.mean_weights[rows].mean()) * len(self.X)
+        if batch_weight == 0:
             return 0.0, np.zeros(self.shape)
         loss, gradient = loss_and_gradient(W, X, Y, self.weights[rows])
-        return heaviness * loss, heaviness * gradient
+        return batch_weight * loss, batch_weight * gradient
 
     def penalty_value(self, W: Array) -> float:
-        """Return the penalty on the rows of W′ that it counts."""
+        """Return the penalty's value at W′."""
         return self.penalty.value(W[self.penalised])
 
     def penalty_gradient(self, W: Array) -> Array:
@@ -139,15 +139,15 @@ class Objective:
         centred: Array = gradient - gradient.mean(axis=1, keepdims=True)
         return centred
 
-    def slopes(self, W: Array, loss_gradient: Array) -> Array:
+    def subgradient(self, W: Array, loss_gradient: Array) -> Array:
         """Return J's smallest subgradient, which is all 0 at an optimum (L1 or L2)."""
         penalty: Any = self.penalty
-        slopes, rows = loss_gradient.copy(), self.penalised
-        slopes[rows] = penalty.residual(W[rows], slopes[rows])
-        return slopes
+        gradient, rows = loss_gradient.copy(), self.penalised
+        gradient[rows] = penalty.residual(W[rows], gradient[rows])
+        return gradient
 
     def with_penalty(self, penalty: Penalty) -> "Objective":
-        """Return the same rows under another penalty, keeping what is known of them."""
+        """Return the same data under another penalty, sharing the cached arrays."""
         other = copy.copy(self)
         vars(other).update(penalty=penalty)
         return other
@@ -168,19 +168,19 @@ class Objective:
 
     @property
     def floor(self) -> float:
-        """The J below which a fall counts as absolute: with no penalty J may near 0."""
+        """The least denominator of a relative decrease, since J may approach 0."""
         return _FLOOR if self.strength > 0 else _FLOOR_WITHOUT_PENALTY
 
     @cached_property
-    def shares(self) -> Array:
-        """Each row's share of the mean, as a column."""
-        return np.ones((len(self.X), 1)) * row_shares(len(self.X), self.weights)
+    def mean_weights(self) -> Array:
+        """The sample weights, scaled to sum to 1, as a column."""
+        return np.ones((len(self.X), 1)) * mean_weights(len(self.X), self.weights)
 
     @cached_property
-    def squared_lengths(self) -> Array:
-        """‖x′‖² for each row."""
-        lengths: Array = np.einsum("nm,nm->n", self.X, self.X)
-        return lengths
+    def squared_norms(self) -> Array:
+        """‖x′‖² for each example."""
+        norms: Array = np.einsum("nm,nm->n", self.X, self.X)
+        return norms
 
     @cached_property
     def mean_squares(self) -> Array:
@@ -207,7 +207,7 @@ class Solution:
     n_iter : int
         The number of steps taken.
     residual : float or None
-        What the solver held against its tolerance; None if it has no stopping rule.
+        What the solver compared with its tolerance; None if it has no stopping rule.
     warning : str
         What the user should be told about the run; empty if all went well.
 
@@ -231,5 +231,5 @@ class Solver(Protocol):
     def minimise(
         self, objective: Objective, rng: np.random.Generator, start: Array | None = None
     ) -> Solution:
-        """Descend from ``start``, or from the solver's own first guess."""
+        """Descend from ``start``, or from the solver's own initial weights."""
         ...

@@ -10,23 +10,27 @@ from softmaxlab._support.validation import require_fraction
 from softmaxlab.solvers.first_order import FirstOrder, State, Update
 
 
-class Motion(NamedTuple):
-    """What SGD remembers."""
+class SGDState(NamedTuple):
+    """The velocity u: a decaying sum of past gradients."""
 
     velocity: Array
 
 
 @dataclass(frozen=True)
 class SGD(FirstOrder):
-    """Step against the gradient g of a random batch: u ← μu + g, W′ ← W′ − ηu.
+    """Mini-batch stochastic gradient descent, with optional heavy-ball momentum.
+
+    With g the gradient of a random batch, u ← μu + g and W′ ← W′ − ηu. See Bottou,
+    Curtis and Nocedal (2018), and for momentum Goodfellow, Bengio and Courville (2016),
+    §8.3.2.
 
     Parameters
     ----------
     learning_rate : float
         η, above 0.
     batch_size : int or None
-        The rows drawn for each step, with replacement. None is full-batch descent:
-        every step uses each row once, so there is no noise.
+        The examples drawn for each step, with replacement. None is full-batch gradient
+        descent, which has no noise.
     steps : int
         The number of steps; there is no other stopping rule.
     momentum : float
@@ -35,10 +39,10 @@ class SGD(FirstOrder):
         False adds the penalty's (sub)gradient to g. True applies its proximal step
         after each move, which gives L1 exact zeros.
     start : {"normal", "zeros"}
-        The first weights: standard normal draws, or all 0.
+        The initial weights: standard normal draws, or all 0.
     decay_steps : float or None
-        Step t takes the rate η / (1 + (t − 1)/decay_steps): half of η after that many
-        steps, a third after twice as many. The noise then dies away. None keeps η.
+        Learning-rate decay. Step t uses η / (1 + (t − 1)/decay_steps): half of η after
+        that many steps, and a third after twice as many. None keeps η constant.
 
     Examples
     --------
@@ -55,16 +59,16 @@ class SGD(FirstOrder):
         super().__post_init__()
         require_fraction("momentum", self.momentum)
 
-    def initial_state(self, W: Array) -> Motion:
-        """Start at rest."""
-        return Motion(velocity=np.zeros_like(W))
+    def initial_state(self, W: Array) -> SGDState:
+        """Start with zero velocity."""
+        return SGDState(velocity=np.zeros_like(W))
 
     def update(self, gradient: Array, state: State, t: int) -> Update:
-        """Move along the velocity at a fixed rate."""
+        """Move along the velocity at a constant learning rate."""
         (velocity,) = state
         velocity = self.momentum * velocity + gradient
-        # ηu, split so that the rate is the one that a steady gradient meets: the
-        # proximal step must use that rate, or momentum would weaken the penalty.
+        # rate × direction = ηu. The proximal step needs the effective learning rate,
+        # η / (1 − μ): with η alone, momentum would weaken the penalty.
         direction = (1 - self.momentum) * velocity
         rate = self.learning_rate / (1 - self.momentum)
-        return direction, rate, Motion(velocity)
+        return direction, rate, SGDState(velocity)

@@ -1,4 +1,4 @@
-"""Newton's method. Start with `damped.py`; `solver.py` chooses among the steps."""
+"""Newton's method. Start with `damped.py`; `steps.py` chooses among the steps."""
 
 from softmaxlab.solvers.newton.solver import Newton
 

@@ -1,4 +1,4 @@
-"""Changes of variables that keep the optimum, and spare the Hessian's digits."""
+"""Changes of variables that keep the optimum, and improve the conditioning."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,9 +9,9 @@ import numpy as np
 from softmaxlab._support.arrays import Array
 from softmaxlab.solvers.objective import Objective
 
-_BLOCK_ROWS = 20_000
-_SAMPLE_ROWS = 200
-_RANK_CUT = 1e-10  # a direction this much weaker than the strongest is only rounding
+_BLOCK_ROWS = 20_000  # for each QR factorisation, which bounds the memory used
+_SAMPLE_ROWS = 200  # enough to see whether a feature lies far from 0
+_RANK_CUT = 1e-10  # a singular value this far below the largest is rounding error
 
 
 class Coordinates(NamedTuple):
@@ -23,9 +23,9 @@ class Coordinates(NamedTuple):
 
 
 def recentred(objective: Objective) -> Coordinates:
-    """Move each column that lies far from 0 to around 0; a free bias absorbs the move.
+    """Centre each feature that lies far from 0; an unpenalised bias absorbs the shift.
 
-    Such a column is nearly a multiple of the column of ones.
+    Such a feature is nearly collinear with the column of ones.
     """
     X = objective.X
     origin = np.zeros(X.shape[1])
@@ -53,12 +53,12 @@ def orthogonalised(outer: Coordinates) -> Coordinates:
     for first in range(0, len(X), _BLOCK_ROWS):
         block = X[first : first + _BLOCK_ROWS] / unit.T
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
-    _, sizes, directions = np.linalg.svd(
+    _, singular, directions = np.linalg.svd(
         triangle / np.sqrt(len(X)), full_matrices=False
     )
-    kept = sizes > _RANK_CUT * sizes[0]
-    back = directions[kept].T / sizes[kept] / unit * (spread > 0)
-    forth = sizes[kept, None] * directions[kept] * unit.T
+    kept = singular > _RANK_CUT * singular[0]
+    back = directions[kept].T / singular[kept] / unit * (spread > 0)
+    forth = singular[kept, None] * directions[kept] * unit.T
     return Coordinates(
         replace(outer.objective, X=X @ back),
         lambda W: forth @ outer.enter(W),

@@ -1,12 +1,12 @@
-"""The loss's Hessian, formed in whichever of two ways is faster, and its solution.
+"""The loss's Hessian, formed in whichever of two ways is faster, and solving with it.
 
-With many rows it is a sum over pairs of classes. The pair (k, l) adds
+With many examples it is a sum over pairs of classes. The pair (k, l) adds
 G = X′ᵀ diag(sₖsₗ) X′ / N to the blocks (k, k) and (l, l), and takes it from (k, l) and
-(l, k). Each row's share is positive semidefinite, so leaving out rows where sₖsₗ is
-negligible can slow Newton's method a little, but never mislead it.
+(l, k). Each example's term is positive semidefinite, so leaving out those where sₖsₗ is
+negligible still gives a descent direction. ``inexactness`` scales what is negligible.
 
-With few rows or many classes the K²/2 small products would cost more to start than to
-do. One large product then makes all the blocks at once.
+With few examples or many classes, the overhead of K²/2 small products would dominate.
+One large product then makes all the blocks at once.
 """
 
 from collections.abc import Iterator
@@ -19,13 +19,13 @@ from softmaxlab._support.arrays import Array, Mask
 from softmaxlab.solvers.objective import Objective
 
 _BLOCK_ENTRIES = 100_000  # so many numbers stay in the processor's cache
-# The rows left out hold at most this share of a pair's curvature, and this many λ.
-_CUT_SHARE, _CUT_STRENGTHS = 0.02, 100
-# Timed, in multiplications: what a pair costs to start, and to sift each of its rows.
+# The examples left out hold at most this fraction of the trace of G, and this many λ.
+_CUT_FRACTION, _CUT_STRENGTHS = 0.02, 100
+# The measured overhead of a pair of classes, in multiplications: fixed, and per row.
 _PAIR_COST, _ROW_COST = 200_000, 30
-_SAMPLED_ROWS_PER_COLUMN = 16
+_SAMPLED_ROWS_PER_COLUMN = 16  # the expected sample size of a subsampled G
 _GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples fill (0, 1) evenly, with no seed
-_JITTERS = 10.0 ** np.arange(-13, 1, 2)
+_JITTERS = 10.0 ** np.arange(-13, 1, 2)  # tried in turn, until Cholesky succeeds
 
 
 def weighted_gram(X: Array, rows: NDArray[np.intp], weights: Array) -> Array:
@@ -44,8 +44,8 @@ def curved_rows(
     objective: Objective, weights: Array, inexactness: float
 ) -> NDArray[np.intp]:
     """Return the examples whose curvature matters; at an inexactness of 0, all."""
-    sizes = weights * objective.squared_lengths
-    cut = min(_CUT_SHARE * sizes.sum(), _CUT_STRENGTHS * objective.strength)
+    sizes = weights * objective.squared_norms
+    cut = min(_CUT_FRACTION * sizes.sum(), _CUT_STRENGTHS * objective.strength)
     return (sizes > inexactness * cut / len(sizes)).nonzero()[0]
 
 
@@ -53,29 +53,30 @@ def pair_grams(
     objective: Objective, S: Array, inexactness: float
 ) -> Iterator[tuple[int, int, Array]]:
     """Yield k, l and their G, for every pair of classes."""
-    shared = S * objective.shares
+    weighted = S * objective.mean_weights
     for i, j in combinations(range(S.shape[1]), 2):
-        weights = shared[:, i] * S[:, j]
+        weights = weighted[:, i] * S[:, j]
         rows = curved_rows(objective, weights, inexactness)
         yield i, j, weighted_gram(objective.X, rows, weights[rows])
 
 
 def sampled_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Array]]:
-    """Yield k, l and an estimate of their G from a few rows for each column.
+    """Yield k, l and an estimate of their G by importance sampling.
 
-    A row's chance follows its share of the curvature, and its weight is divided by that
-    chance, so that the estimate is right on average.
+    An example's probability is proportional to its curvature, and its weight is divided
+    by that probability, so that the estimate is unbiased.
     """
-    X, lengths = objective.X, objective.squared_lengths
-    shared = S * objective.shares
-    sizes = shared * lengths[:, None]
-    certain = sizes.T @ S / (_SAMPLED_ROWS_PER_COLUMN * X.shape[1])  # for each pair
+    X, norms = objective.X, objective.squared_norms
+    weighted = S * objective.mean_weights
+    sizes = weighted * norms[:, None]
+    # For each pair of classes, the size above which an example is always drawn.
+    threshold = sizes.T @ S / (_SAMPLED_ROWS_PER_COLUMN * X.shape[1])
     draws = np.arange(1, len(X) + 1) * _GOLDEN_RATIO
     sizes /= (draws - np.floor(draws))[:, None]
     for i, j in combinations(range(S.shape[1]), 2):
-        rows = (sizes[:, i] * S[:, j] > certain[i, j]).nonzero()[0]
-        weights = shared[:, i][rows] * S[:, j][rows]
-        weights = np.maximum(weights, certain[i, j] / lengths[rows])
+        rows = (sizes[:, i] * S[:, j] > threshold[i, j]).nonzero()[0]
+        weights = weighted[:, i][rows] * S[:, j][rows]
+        weights = np.maximum(weights, threshold[i, j] / norms[rows])
         yield i, j, weighted_gram(X, rows, weights)
 
 
@@ -88,13 +89,13 @@ def loss_hessian(
 ) -> Array:
     """Return the Hessian of the loss, its weights ordered as in ``W.T.ravel()``.
 
-    With ``n_free``, it is the part for the weights of the first so many classes.
+    With ``n_free``, it is the part for the weights of the first ``n_free`` classes.
     """
     X = objective.X
     n_columns, n_classes = objective.shape
     n_free = n_classes if n_free is None else n_free
     if (S[0] == S[-1]).all() and (S[0] == S).all():  # as at the start: one G serves all
-        gram = weighted_gram(X, np.arange(len(X)), objective.shares[:, 0])
+        gram = weighted_gram(X, np.arange(len(X)), objective.mean_weights[:, 0])
         jacobian = -np.outer(S[0], S[0])
         np.fill_diagonal(jacobian, S[0] * complements(S[:1])[0])
         blocks: Array = jacobian[:n_free, None, :n_free, None] * gram[:, None]
@@ -130,7 +131,7 @@ def joint_hessian(objective: Objective, S: Array, chosen: Mask) -> Array:
     used, places = np.unique(columns, return_inverse=True)
     H = np.zeros((len(classes), len(classes)))
     within = np.zeros((len(classes), len(used)))
-    roots, rest = np.sqrt(objective.shares), complements(S)
+    roots, rest = np.sqrt(objective.mean_weights), complements(S)
     length = max(_BLOCK_ENTRIES // max(len(classes), 1), len(classes))
     for first in range(0, len(S), length):
         rows = slice(first, first + length)
@@ -160,8 +161,8 @@ def complements(S: Array) -> Array:
 def factorise(H: Array) -> Array:
     """Return Cholesky's factor of H, whose diagonal is first raised by a jitter.
 
-    The jitter lets flat directions through: the shift that softmax cannot see, and
-    collinear or empty columns. It is relative, so a column's unit does not matter.
+    H is singular along a common shift of the scores, and with collinear or zero
+    features. The jitter is relative, so a feature's unit does not matter.
     """
     from scipy.linalg.lapack import dpotrf  # here, so that NumPy alone can import this
 

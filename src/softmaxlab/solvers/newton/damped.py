@@ -1,4 +1,7 @@
-"""The loop of Newton's method, its step from the full Hessian, and its line search."""
+"""The loop of Newton's method, its step from the full Hessian, and its line search.
+
+See Nocedal and Wright (2006), §3.1 and §3.3.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
@@ -7,23 +10,23 @@ import numpy as np
 
 from softmaxlab._support.arrays import Array
 from softmaxlab.solvers.newton.curvature import loss_hessian, solve
-from softmaxlab.solvers.newton.stopping import hidden_fall
+from softmaxlab.solvers.newton.stopping import coordinate_decrease
 from softmaxlab.solvers.objective import Objective, Point
 
-# From the objective, W′, S and the loss's gradient to a step and the fall it promises.
+# Maps the objective, W′, S and the loss gradient to a step and its predicted decrease.
 StepRule: TypeAlias = Callable[[Objective, Array, Array, Array], tuple[Array, float]]
 
-# Armijo's rule: a step must deliver this share of its promise. The usual value.
-ENOUGH = 1e-4
-# Where J falls exponentially, as on rows that are already right, a full step delivers
-# 2(1 − 1/e) = 1.26 times its promise. Above this factor a longer step is worth a try.
-TIMID = 1.2
-LONGEST, SHORTEST = 8.0, 1e-20  # in full steps
+# Armijo's sufficient-decrease constant (Nocedal and Wright, §3.1).
+ARMIJO = 1e-4
+# Where J decays exponentially, as on well-classified examples, a full step gives
+# 2(1 − 1/e) = 1.26 times the predicted decrease. Above this ratio, try a longer step.
+EXPANSION = 1.2
+MAX_LENGTH, MIN_LENGTH = 8.0, 1e-20  # as multiples of the Newton step
 ROUNDING = 1e-15  # a few units in the last place of J
 
 
 class Run(NamedTuple):
-    """Where the loop stopped, with its last step and that step's relative promise."""
+    """Where the loop stopped, with its last step and relative predicted decrease."""
 
     W: Array
     history: list[float]
@@ -34,7 +37,7 @@ class Run(NamedTuple):
 def dense_step(
     objective: Objective, W: Array, S: Array, loss_gradient: Array
 ) -> tuple[Array, float]:
-    """Solve HΔ = −g; the quadratic model then promises a fall of −gᵀΔ/2."""
+    """Solve HΔ = −g; return Δ and the predicted decrease, −gᵀΔ/2."""
     ridge = objective.ridge * np.ones_like(W)
     gradient = loss_gradient + ridge * W
     # H has a row for each weight, class by class: the order that NumPy calls "F".
@@ -42,28 +45,28 @@ def dense_step(
     H = loss_hessian(objective, S)
     np.fill_diagonal(H, H.diagonal() + ridge.ravel(order="F"))
     delta = solve(H, -g)
-    promise = -float(g @ delta) / 2
-    return delta.reshape(W.shape, order="F"), promise
+    predicted = -float(g @ delta) / 2
+    return delta.reshape(W.shape, order="F"), predicted
 
 
 def newton_loop(
     objective: Objective, W: Array, rule: StepRule, tolerance: float, max_steps: int
 ) -> Run:
-    """Step until the promised fall is at most ``tolerance`` times the objective."""
+    """Step until the predicted decrease is at most ``tolerance`` times J."""
     here = objective.at(W, objective.scores(W))
     history = [here.value]
     for _ in range(max_steps):
         before = here
         gradient = objective.loss_gradient(before.S)
-        step, promise = rule(objective, before.W, before.S, gradient)
-        here = line_search(objective, before, step, promise)
+        step, predicted = rule(objective, before.W, before.S, gradient)
+        here = line_search(objective, before, step, predicted)
         history.append(here.value)
 
         scale = max(before.value, objective.floor)
-        residual = abs(promise) / scale
-        if residual <= tolerance:  # but one far-off row can make any promise small
-            doubt = hidden_fall(objective, before, here, gradient) / scale
-            residual = max(residual, doubt)
+        residual = abs(predicted) / scale
+        if residual <= tolerance:  # one outlier can cause this, so check again
+            robust = coordinate_decrease(objective, before, here, gradient) / scale
+            residual = max(residual, robust)
         stuck = here is before
         if residual <= tolerance or stuck:
             break
@@ -71,10 +74,10 @@ def newton_loop(
 
 
 def line_search(
-    objective: Objective, here: Point, step: Array, promise: float
+    objective: Objective, here: Point, step: Array, predicted: float
 ) -> Point:
-    """Halve the step until J falls enough, or double it while J keeps falling."""
-    change = objective.scores(step)  # Z is linear in the length: one product serves all
+    """Backtrack until Armijo's condition holds, or double while J keeps decreasing."""
+    change = objective.scores(step)  # Z is linear in the length, so compute this once
     rounding = ROUNDING * (1 + here.value)
 
     def move(length: float) -> Point:
@@ -82,8 +85,8 @@ def line_search(
 
     length = 1.0
     trial = move(length)
-    if here.value - trial.value > TIMID * promise + rounding:
-        while length < LONGEST:
+    if here.value - trial.value > EXPANSION * predicted + rounding:
+        while length < MAX_LENGTH:
             length *= 2
             further = move(length)
             if not further.value < trial.value:
@@ -91,9 +94,9 @@ def line_search(
             trial = further
         return trial
 
-    while length >= SHORTEST:
-        fall = here.value - trial.value
-        if fall >= ENOUGH * length * promise - rounding:
+    while length >= MIN_LENGTH:
+        actual = here.value - trial.value
+        if actual >= ARMIJO * length * predicted - rounding:
             return trial
         length /= 2
         trial = move(length)

@@ -1,4 +1,7 @@
-"""Newton's step by conjugate gradients, for a Hessian that is too big to form."""
+"""Newton-CG, or truncated Newton, for a Hessian that is too large to form.
+
+Preconditioned conjugate gradients solve for the step (Nocedal and Wright, 2006, §7.1).
+"""
 
 from collections.abc import Callable
 
@@ -15,11 +18,12 @@ from softmaxlab.solvers.newton.curvature import (
 )
 from softmaxlab.solvers.objective import Objective
 
-_MOST_COLUMNS_TO_FACTORISE = 1500
-# Woodbury's identity pays on a table this wide, and keeps half its digits this far.
-_COLUMNS_FOR_A_ROW, _MOST_STIFFNESS = 1.5, 1e8
-_MOST_PRODUCTS = 500
-_ROUGHNESS = 0.2  # the next Newton step mends what this one leaves
+_MAX_COLUMNS_TO_FACTORISE = 1500  # with more, the preconditioner is diagonal
+# The Woodbury identity is faster above this many features per example. It keeps half of
+# the digits up to this ratio of the loss's curvature to λ.
+_WOODBURY_WIDTH, _WOODBURY_CONDITION = 1.5, 1e8
+_MAX_ITERATIONS = 500
+_FORCING = 0.2  # the forcing term: stop at this fraction of the first residual's norm
 
 
 def hessian_free_step(
@@ -29,16 +33,16 @@ def hessian_free_step(
     loss_gradient: Array,
     inexactness: float = 0.0,
 ) -> tuple[Array, float]:
-    """Solve HΔ = −g roughly, from Hessian-vector products alone."""
+    """Solve HΔ = −g inexactly, from Hessian-vector products alone."""
     ridge = objective.ridge
     gradient = loss_gradient + ridge * W
-    curvature = objective.shares[:, 0] * (S * (1 - S)).mean(axis=1)
+    curvature = objective.mean_weights[:, 0] * (S * (1 - S)).mean(axis=1)
     rows = curved_rows(objective, curvature, inexactness)
     if not len(rows):
         return np.zeros_like(W), 0.0
-    # hessian_product takes a plain mean, so the rows' shares go into the matrix.
+    # hessian_product takes a plain mean, so the sample weights go into the matrix.
     X = objective.X.take(rows, axis=0)
-    X *= np.sqrt(objective.shares[rows] * len(rows))
+    X *= np.sqrt(objective.mean_weights[rows] * len(rows))
     probabilities = np.asfortranarray(S[rows])
 
     def times_hessian(V: Array) -> Array:
@@ -46,49 +50,50 @@ def hessian_free_step(
 
     precondition = _preconditioner(objective, rows, curvature)
     step = np.zeros_like(W)
-    remainder = -gradient
-    direction = precondition(remainder)
-    size = first_size = float(np.vdot(remainder, direction))
-    for _ in range(_MOST_PRODUCTS):
-        image = times_hessian(direction)
-        bend = float(np.vdot(direction, image))
-        if bend <= 0:
+    residual = -gradient
+    direction = precondition(residual)
+    squared_norm = first_squared_norm = float(np.vdot(residual, direction))
+    for _ in range(_MAX_ITERATIONS):
+        product = times_hessian(direction)
+        along = float(np.vdot(direction, product))
+        if along <= 0:
             break
-        step += size / bend * direction
-        remainder -= size / bend * image
-        corrected = precondition(remainder)
-        previous = size
-        size = float(np.vdot(remainder, corrected))
-        if size <= _ROUGHNESS**2 * first_size:
+        step += squared_norm / along * direction
+        residual -= squared_norm / along * product
+        preconditioned = precondition(residual)
+        previous = squared_norm
+        squared_norm = float(np.vdot(residual, preconditioned))
+        if squared_norm <= _FORCING**2 * first_squared_norm:
             break
-        direction = corrected + size / previous * direction
+        direction = preconditioned + squared_norm / previous * direction
     return step, -float(np.vdot(gradient, step)) / 2
 
 
 def _preconditioner(
     objective: Objective, rows: NDArray[np.intp], curvature: Array
 ) -> Callable[[Array], Array]:
-    """Return a cheap stand-in for H⁻¹: from the average class, or its diagonal."""
+    """Approximate H⁻¹ from the mean of its diagonal blocks, or from their diagonal."""
     X, ridge = objective.X, objective.ridge
-    if X.shape[1] > _MOST_COLUMNS_TO_FACTORISE:
+    if X.shape[1] > _MAX_COLUMNS_TO_FACTORISE:
         diagonal = np.einsum("n,nm,nm->m", curvature, X, X)[:, None] + ridge
         return lambda V: V / np.where(diagonal > 0, diagonal, 1.0)
-    wide = X.shape[1] > _COLUMNS_FOR_A_ROW * len(rows)
-    mild = curvature @ objective.squared_lengths < _MOST_STIFFNESS * objective.strength
-    if wide and mild and not objective.penalize_bias:
-        return _inverse_by_rows(X[rows, :-1], curvature[rows], 2 * objective.strength)
+    wide = X.shape[1] > _WOODBURY_WIDTH * len(rows)
+    trace = curvature @ objective.squared_norms
+    accurate = trace < _WOODBURY_CONDITION * objective.strength
+    if wide and accurate and not objective.penalize_bias:
+        return _woodbury_inverse(X[rows, :-1], curvature[rows], 2 * objective.strength)
     average = weighted_gram(X, rows, curvature[rows])
     average[np.diag_indices_from(average)] += ridge.ravel()
     factor = factorise(average)
     return lambda V: solve_factorised(factor, V)
 
 
-def _inverse_by_rows(
+def _woodbury_inverse(
     features: Array, curvature: Array, ridge: float
 ) -> Callable[[Array], Array]:
-    """Return the same inverse from a factor as small as the rows, by Woodbury.
+    """Return the same inverse from an N × N factor, by the Woodbury identity.
 
-    Centred features are orthogonal to the ones, so the free bias is solved apart.
+    Centred features are orthogonal to the ones, so the bias is solved separately.
     """
     total = curvature.sum()
     centre = curvature @ features / total

@@ -1,4 +1,7 @@
-"""Newton's step for L1: the loss becomes a quadratic, and the penalty stays exact."""
+"""Proximal Newton for L1: the loss becomes a quadratic, and the penalty stays exact.
+
+See Lee, Sun and Saunders (2014). Each step moves only a working set of weights.
+"""
 
 from itertools import combinations
 
@@ -12,14 +15,15 @@ from softmaxlab.solvers.newton.curvature import (
     loss_hessian,
     pairs_are_slower,
 )
-from softmaxlab.solvers.newton.stopping import squares_within, unsure_rows
+from softmaxlab.solvers.newton.stopping import squares_within, unsaturated_rows
 from softmaxlab.solvers.objective import Objective
 
-_DAMPING = 0.005
-_SWAMPED = 1e4  # the sure rows hold this many times more of a column than the others
-_FEWEST_NEWCOMERS = 50
-MOST_WEIGHTS = 10_000  # in the working set, whose Hessian then takes 0.8 GB
-_MOST_WEIGHTS_FOR_FULL_HESSIAN = 1000
+_DAMPING = 0.005  # times the largest subgradient, added to the Hessian's diagonal
+# Saturated examples are left out of a feature's scale if they inflate Σx² this much.
+_OUTLIER_RATIO = 1e4
+_MIN_NEWCOMERS = 50  # the zero weights that may join the working set in one step
+MAX_WEIGHTS = 10_000  # in the working set, whose Hessian then takes 0.8 GB
+_MAX_WEIGHTS_FOR_FULL_HESSIAN = 1000
 
 
 def proximal_step(
@@ -32,48 +36,49 @@ def proximal_step(
     """Minimise the model over a working set of weights, and leave the others at 0."""
     strengths = np.zeros_like(W)
     strengths[objective.penalised] = objective.strength
-    spreads = _spreads(objective, S)
-    chosen = _working_set(W, loss_gradient, strengths, spreads).T
-    if chosen.sum() > MOST_WEIGHTS:
+    scales = _scales(objective, S)
+    chosen = _working_set(W, loss_gradient, strengths, scales).T
+    if chosen.sum() > MAX_WEIGHTS:
         raise ValueError(
-            f"This L1 penalty leaves over {MOST_WEIGHTS:,} weights in play, too many "
-            "for Newton. Raise its strength, or use L2 or a smaller basis."
+            f"This L1 penalty leaves over {MAX_WEIGHTS:,} weights non-zero, too "
+            "many for Newton. Raise its strength, or use L2 or a smaller basis."
         )
     H = hessian_within(objective, S, chosen, inexactness)
-    damping = inexactness * _damping(objective.slopes(W, loss_gradient), spreads)
+    damping = inexactness * _damping(objective.subgradient(W, loss_gradient), scales)
     np.fill_diagonal(H, H.diagonal() + damping.T[chosen])
     start = W.T[chosen]
-    end, fall = minimise_quadratic(
+    end, predicted = minimise_quadratic(
         H, loss_gradient.T[chosen], start, strengths.T[chosen]
     )
     step = np.zeros_like(W)
     step.T[chosen] = end - start
-    return step, fall
+    return step, predicted
 
 
-def _spreads(objective: Objective, S: Array) -> Array:
-    """Return each column's root mean square, without rows that are far off and sure."""
-    squares, lasting = objective.mean_squares, squares_within(objective, unsure_rows(S))
-    swamped = (lasting > 0) & (squares > _SWAMPED * lasting)
-    squares = np.where(swamped, lasting, squares)
+def _scales(objective: Objective, S: Array) -> Array:
+    """Return each feature's root mean square, without saturated outliers."""
+    squares = objective.mean_squares
+    inliers = squares_within(objective, unsaturated_rows(S))
+    inflated = (inliers > 0) & (squares > _OUTLIER_RATIO * inliers)
+    squares = np.where(inflated, inliers, squares)
     return np.sqrt(np.where(squares > 0, squares, 1.0))
 
 
-def _damping(slopes: Array, spreads: Array) -> Array:
-    """Return extra curvature that tames early steps, and fades near the optimum."""
-    steepest = np.abs(slopes / spreads).max()
-    return np.broadcast_to(_DAMPING * steepest * spreads**2, slopes.shape)
+def _damping(subgradient: Array, scales: Array) -> Array:
+    """Return Levenberg–Marquardt damping, which vanishes at the optimum."""
+    steepest = np.abs(subgradient / scales).max()
+    return np.broadcast_to(_DAMPING * steepest * scales**2, subgradient.shape)
 
 
 def _working_set(
-    W: Array, loss_gradient: Array, strengths: Array, spreads: Array
+    W: Array, loss_gradient: Array, strengths: Array, scales: Array
 ) -> Mask:
-    """Return the weights that are not 0, and the zeros that most want to move."""
+    """Return the non-zero weights, and the zeros that most violate optimality."""
     kept: Mask = (W != 0) | (strengths == 0)
-    excess = np.where(kept, 0.0, np.abs(loss_gradient) - strengths) / spreads
-    newcomers = min(max(int(kept.sum()) // 3, _FEWEST_NEWCOMERS), W.size)
-    bar = np.partition(excess.ravel(), -newcomers)[-newcomers]
-    joining: Mask = (excess >= bar) & (excess > 0)
+    excess = np.where(kept, 0.0, np.abs(loss_gradient) - strengths) / scales
+    newcomers = min(max(int(kept.sum()) // 3, _MIN_NEWCOMERS), W.size)
+    threshold = np.partition(excess.ravel(), -newcomers)[-newcomers]
+    joining: Mask = (excess >= threshold) & (excess > 0)
     return kept | joining
 
 
@@ -84,7 +89,7 @@ def hessian_within(
     n_classes = len(chosen)
     if pairs_are_slower(len(S), chosen.sum() / n_classes, n_classes):
         return joint_hessian(objective, S, chosen)
-    if chosen.size <= _MOST_WEIGHTS_FOR_FULL_HESSIAN:
+    if chosen.size <= _MAX_WEIGHTS_FOR_FULL_HESSIAN:
         places = np.flatnonzero(chosen)
         H = loss_hessian(objective, S, inexactness=inexactness)
         return H.take(places, 0).take(places, 1)
@@ -96,7 +101,7 @@ def hessian_within(
     ]
     H = np.zeros((ends[-1], ends[-1]))
     for i, j in combinations(range(len(chosen)), 2):
-        weights = objective.shares[:, 0] * S[:, i] * S[:, j]
+        weights = objective.mean_weights[:, 0] * S[:, i] * S[:, j]
         curved = curved_rows(objective, weights, inexactness)
         for block in row_blocks(len(curved), masks[[i, j]].sum() + 1):
             rows = curved[block]

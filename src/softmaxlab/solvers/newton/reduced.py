@@ -1,7 +1,7 @@
 """Newton's step with one class fewer, which for two classes is an eighth of the work.
 
 The loss ignores a shift of all the classes' weights, and L2 is least where they sum to
-0. So solve for the step with the last class held still, count the penalty as if the
+0. So solve for the step with the last class held fixed, count the penalty as if the
 weights were then centred, and centre them.
 """
 
@@ -20,7 +20,7 @@ def reduced_step(
     inexactness: float = 0.0,
     sampled: bool = False,
 ) -> tuple[Array, float]:
-    """Return what ``dense_step`` does; if ``sampled``, from some of the rows."""
+    """Return what ``dense_step`` does; if ``sampled``, from a subsampled Hessian."""
     n_columns, n_classes = W.shape
     ridge, n_free = objective.ridge, n_classes - 1
     shift = W.mean(axis=1, keepdims=True)

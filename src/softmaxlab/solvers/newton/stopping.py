@@ -1,9 +1,9 @@
-"""A second opinion on whether Newton's method has arrived.
+"""A second convergence test for Newton's method, which an outlier cannot fool.
 
-The promised fall is slope² / (2·curvature). A row with one huge value can supply nearly
-all of a column's curvature, and yet lose it within a short step, as its probability
-nears 1. The promise is then tiny, though the other rows have far to go. So the slopes
-must also be small beside the curvature of the rows whose own will last.
+The predicted decrease is gradient² / (2·curvature). An example with one huge value can
+supply nearly all of a feature's curvature, and lose it within a short step as its
+softmax saturates. The predicted decrease is then tiny, far from the optimum. So the
+gradient must also be small beside the curvature of the other examples alone.
 """
 
 import numpy as np
@@ -11,33 +11,33 @@ import numpy as np
 from softmaxlab._support.arrays import Array, Mask
 from softmaxlab.solvers.objective import Objective, Point
 
-_SURE = 1e-4  # a row this near to certainty owes any curvature to its sheer size
+_SATURATED = 1e-4  # an example is saturated if a probability is this close to 1
 _SMALL_MOVE = 0.25  # in the scores; the curvature then changes by a factor below 1.7
 
 
-def unsure_rows(S: Array) -> Mask:
-    """Return the rows that give no class nearly all the probability."""
-    unsure: Mask = S.max(axis=1) < 1 - _SURE
-    return unsure
+def unsaturated_rows(S: Array) -> Mask:
+    """Return the examples that give no class nearly all the probability."""
+    unsaturated: Mask = S.max(axis=1) < 1 - _SATURATED
+    return unsaturated
 
 
 def squares_within(objective: Objective, rows: Mask) -> Array:
     """Return the part of each column's mean x² that these rows hold, as a column."""
-    X, shares = objective.X, objective.shares[:, 0] * rows
-    squares: Array = np.einsum("n,nm,nm->m", shares, X, X)
+    X, weights = objective.X, objective.mean_weights[:, 0] * rows
+    squares: Array = np.einsum("n,nm,nm->m", weights, X, X)
     return squares[:, None]
 
 
-def hidden_fall(
+def coordinate_decrease(
     objective: Objective, before: Point, after: Point, loss_gradient: Array
 ) -> float:
-    """Return the largest fall that one weight promises, by the lasting curvature.
+    """Return the largest predicted decrease from moving a single weight.
 
-    x² is more than a row's curvature, so where every row lasts this is below Newton's
-    own promise, and changes nothing.
+    Only unsaturated examples whose scores have settled supply curvature, bounded above
+    by x². If that is all of them, the result is below Newton's own prediction.
     """
     steady = np.abs(after.Z - before.Z).max(axis=1) < _SMALL_MOVE
-    squares = squares_within(objective, steady & unsure_rows(before.S))
+    squares = squares_within(objective, steady & unsaturated_rows(before.S))
     curvature = np.where(squares > 0, squares + objective.ridge, np.inf)
-    slopes = objective.slopes(before.W, loss_gradient)
-    return float(np.max(slopes**2 / (2 * curvature)))
+    gradient = objective.subgradient(before.W, loss_gradient)
+    return float(np.max(gradient**2 / (2 * curvature)))

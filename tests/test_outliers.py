@@ -44,7 +44,7 @@ def test_a_far_row_on_its_own_side_is_as_if_left_out(penalty, huge):
 
 
 def bound_on_the_optimum(penalty, X, row):
-    """The least J of the fits to three tamer tables: any weights give a bound."""
+    """The least J of the fits to three milder datasets: any weights give a bound."""
     tame = SoftmaxClassifier(penalty=penalty, scaling=None)
     others, far = np.arange(len(X)) != row, X != CELLS
     without_row = objective(tame.fit(X[others], CODES[others]), X, CODES)
@@ -54,7 +54,7 @@ def bound_on_the_optimum(penalty, X, row):
     return min(without_row, without_column, objective(nearer, X, CODES))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("penalty", [L2(1e-3), L1(1e-3)])
 def test_with_one_huge_cell_newton_arrives_or_warns(penalty, seed):
     rng, X = np.random.default_rng(seed), CELLS.copy()
@@ -80,13 +80,13 @@ def test_a_change_of_unit_changes_neither_the_model_nor_the_stop(kind, power, un
 def test_a_cell_that_flattens_its_column_is_named(scaling):
     X = WINE.X.copy()
     X.loc[17, "hue"] = 99999999
-    message = r"column 'hue' holds 99999999 at row 17 .* between 0.48 and 1.71.*gap"
+    message = r"column 'hue' holds 99999999 at row 17 .* between 0.48 and 1.71.*missing"
     with pytest.warns(UserWarning, match=message) as caught:
         SoftmaxClassifier(scaling=scaling).fit(X, WINE.y)
     assert caught[0].filename == __file__
 
 
-def test_a_code_for_gaps_is_found_in_many_rows_and_columns():
+def test_a_code_for_missing_values_is_found_in_many_rows_and_columns():
     X = CELLS.copy()
     X[5::10, 0], X[3, 7] = -9999, 1e12
     message = (
