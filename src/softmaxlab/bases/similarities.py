@@ -1,4 +1,4 @@
-"""Bumps, smooth or sharp, in which the features that tell the classes apart count."""
+"""Nyström features of a Gaussian kernel, or of a Laplacian kernel on ranks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,20 +9,24 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.spatial.distance import cdist
 
 from softmaxlab._support.arrays import Array, Labels
-from softmaxlab._support.validation import require_count
+from softmaxlab._support.old_names import old_names_of
+from softmaxlab._support.validation import require_choice, require_count
 from softmaxlab.bases.interface import Basis
 from softmaxlab.bases.radial import RadialBasis, distinct_rows, gaussian_kernel
+from softmaxlab.loss import one_hot
 
-# These were settled on the development half of the suite.
-_BINS = 8  # of equal rank, in which a feature's classes are counted
+# These were chosen on the benchmark's development datasets.
+_BINS = 8  # of equal frequency, for the mutual information
 _LEAST_RELEVANCE = 0.02  # of the mean: a feature may matter only together with others
-_FARTHEST = 3.0  # standard deviations, towards which an outlier is drawn in
-_SHARP_WIDTH = 0.7  # of the mean distance between two rows
-_JITTER = 1e-8  # keeps the centres' matrix positive definite where two nearly coincide
+_SQUASH_LIMIT = 3.0  # standard deviations, which a squashed outlier never exceeds
+_LAPLACIAN_WIDTH = 0.7  # of the mean distance between two examples
+_PILOT_RIDGE = 1e-4  # the regularisation strength of the least-squares pilot fit
+_LEAST_PRIORITY = 0.1  # of the mean residual, so that any example can be a centre
+_JITTER = 1e-8  # keeps the kernel matrix positive definite if centres nearly coincide
 
 
 def mid_ranks(column: Array, weights: Array) -> tuple[Array, Array]:
-    """Return the distinct values, and the share of rows below each, ties counting half.
+    """Return the distinct values, and the fraction below each, ties counting half.
 
     Examples
     --------
@@ -30,70 +34,68 @@ def mid_ranks(column: Array, weights: Array) -> tuple[Array, Array]:
     array([0.25 , 0.625, 0.875])
     """
     values, places = np.unique(column, return_inverse=True)
-    shares = np.bincount(places, weights) / weights.sum()
-    return values, np.cumsum(shares) - shares / 2
+    fractions = np.bincount(places, weights) / weights.sum()
+    return values, np.cumsum(fractions) - fractions / 2
 
 
 def mutual_information(bins: Labels, labels: Labels, weights: Array) -> float:
-    """Return by how much, in nats, knowing a row's bin lowers the log-loss."""
+    """Return the mutual information of the bin and the label, in nats."""
     joint = np.zeros((bins.max() + 1, labels.max() + 1))
     np.add.at(joint, (bins, labels), weights / weights.sum())
-    if_unrelated = np.outer(joint.sum(axis=1), joint.sum(axis=0))
+    if_independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
     seen = joint > 0
-    return float(joint[seen] @ np.log(joint[seen] / if_unrelated[seen]))
+    return float(joint[seen] @ np.log(joint[seen] / if_independent[seen]))
 
 
 @dataclass(frozen=True, eq=False)
-class Views:
-    """Two sets of coordinates for a row. In each, its kind of bump has width 1."""
+class KernelCoordinates:
+    """For each of the two kernels, the coordinates in which its width is 1."""
 
     origin: Array
     unit: Array
-    smooth_scale: Array
+    smooth_scale: Array  # the Gaussian kernel's; released pickles fix these names
     rank_tables: list[tuple[Array, Array]]
-    sharp_scale: Array
+    sharp_scale: Array  # the Laplacian kernel's
 
-    def smooth(self, X: Array) -> Array:
-        """Return the standardised features, with their outliers drawn in."""
+    def gaussian(self, X: Array) -> Array:
+        """Return the standardised features, with their outliers squashed."""
         deviations = (X - self.origin) / self.unit
-        drawn_in: Array = deviations / np.hypot(1, deviations / _FARTHEST)
-        return drawn_in * self.smooth_scale
+        squashed: Array = deviations / np.hypot(1, deviations / _SQUASH_LIMIT)
+        return squashed * self.smooth_scale
 
-    def sharp(self, X: Array) -> Array:
-        """Return the features' ranks among the training rows."""
+    def laplacian(self, X: Array) -> Array:
+        """Return the features' ranks in the training set."""
         pairs = zip(X.T, self.rank_tables, strict=True)
         ranks = [np.interp(column, *table) for column, table in pairs]
         scaled: Array = np.column_stack(ranks) * self.sharp_scale
         return scaled
 
 
-def fit_views(X: Array, labels: Labels, weights: Array) -> Views:
-    """Learn the coordinates, and stretch each feature by its relevance."""
+def fit_coordinates(X: Array, labels: Labels, weights: Array) -> KernelCoordinates:
+    """Learn the coordinates, with each feature weighted by its mutual information."""
     tables = [mid_ranks(column, weights) for column in X.T]
     origin = np.average(X, axis=0, weights=weights)
     unit = np.sqrt(_variances(X, weights))
-    # Standardising a rare category's flag would put its few rows far from all others.
+    # Standardising a rare category's 0/1 column would make its examples outliers.
     n_values = np.array([len(values) for values, _ in tables])
     unit = np.where(n_values == 2, np.ptp(X, axis=0), unit)
-    unit[(n_values == 1) | (unit == 0)] = np.inf  # a constant says nothing
+    unit[(n_values == 1) | (unit == 0)] = np.inf  # so a constant feature becomes 0
     ones = np.ones(X.shape[1])
-    views = Views(origin, unit, ones, tables, ones)
+    unweighted = KernelCoordinates(origin, unit, ones, tables, ones)
 
-    ranks = views.sharp(X)
+    ranks = unweighted.laplacian(X)
     bins = (ranks * _BINS).round(9).astype(np.intp).clip(max=_BINS - 1)
     information = np.array([mutual_information(b, labels, weights) for b in bins.T])
     information = information.clip(min=1e-12)
-    relevance = information / information.mean() + _LEAST_RELEVANCE
+    relevance = np.sqrt(information / information.mean() + _LEAST_RELEVANCE)
 
-    # In either distance, a feature then counts as the root of its relevance.
-    counts = np.sqrt(relevance)
-    smooth_width = np.sqrt(counts @ _variances(views.smooth(X), weights))
-    rank_gaps = 4 * _variances(ranks, weights)  # the mean gap between two rows' ranks
-    sharp_width = _SHARP_WIDTH * counts @ rank_gaps
+    gaussian_width = np.sqrt(relevance @ _variances(unweighted.gaussian(X), weights))
+    # The mean absolute difference of two examples' ranks is 4 times their variance.
+    laplacian_width = _LAPLACIAN_WIDTH * relevance @ (4 * _variances(ranks, weights))
     return replace(
-        views,
-        smooth_scale=np.sqrt(counts) / (smooth_width or 1.0),
-        sharp_scale=counts / (sharp_width or 1.0),
+        unweighted,
+        smooth_scale=np.sqrt(relevance) / (gaussian_width or 1.0),
+        sharp_scale=relevance / (laplacian_width or 1.0),
     )
 
 
@@ -103,31 +105,39 @@ def _variances(X: Array, weights: Array) -> Array:
     return variances
 
 
-def similarity(views: Views, X: Array, centres: Array, sharpness: float) -> Array:
-    """Return the blend of the two bumps, for each row and each centre."""
-    blend = np.zeros((len(X), len(centres)))
-    if sharpness < 1:
-        smooth = gaussian_kernel(views.smooth(X), views.smooth(centres), width=1.0)
-        blend += (1 - sharpness) * smooth
+def laplacian_kernel(X: Array, centres: Array) -> Array:
+    """Return exp(−‖x − c‖₁) for each example x and each centre c."""
+    kernel: Array = np.exp(-cdist(X, centres, "cityblock"))
+    return kernel
+
+
+def similarity(
+    coordinates: KernelCoordinates, X: Array, centres: Array, sharpness: float
+) -> Array:
+    """Return the weighted mean of the two kernels, for each example and each centre."""
+    gaussian, laplacian = coordinates.gaussian, coordinates.laplacian
+    if sharpness == 1:
+        return laplacian_kernel(laplacian(X), laplacian(centres))
+    kernel = gaussian_kernel(gaussian(X), gaussian(centres), width=1.0)
     if sharpness > 0:
-        distances = cdist(views.sharp(X), views.sharp(centres), "cityblock")
-        blend += sharpness * np.exp(-distances)
-    return blend
+        kernel *= 1 - sharpness
+        kernel += sharpness * laplacian_kernel(laplacian(X), laplacian(centres))
+    return kernel
 
 
 @dataclass(frozen=True, eq=False)
 class SimilarityFeatures:
     """A :class:`Similarities` basis whose coordinates and centres have been learnt."""
 
-    views: Views
+    views: KernelCoordinates  # released pickles fix this name
     centres: Array
     sharpness: float
-    root: Array  # the lower Cholesky factor of the centres' own similarities
+    root: Array  # the lower Cholesky factor of the centres' kernel matrix
 
     def __call__(self, X: Array) -> Array:
-        bumps = similarity(self.views, X, self.centres, self.sharpness)
+        kernel = similarity(self.views, X, self.centres, self.sharpness)
         whitened: Array = solve_triangular(
-            self.root, bumps.T, lower=True, check_finite=False
+            self.root, kernel.T, lower=True, overwrite_b=True, check_finite=False
         )
         return whitened.T
 
@@ -138,19 +148,22 @@ class SimilarityFeatures:
 
 @dataclass(frozen=True)
 class Similarities(Basis):
-    """A radial basis that weighs the features by what each says about the class.
+    """Nyström features of a kernel whose inputs are weighted by mutual information.
 
-    A smooth bump is a Gaussian in the standardised features. A sharp one is
-    exp(−distance), where the distance adds up the gaps between the features' ranks; it
-    ignores skew and can follow a threshold. The bumps are whitened, as in
-    :class:`RadialBasis`.
+    The kernel is a Gaussian (RBF) kernel on the standardised features, a Laplacian
+    kernel on their ranks, or a weighted mean of the two. The Laplacian kernel ignores
+    skew, and can follow a threshold. The Nyström method is that of Williams and Seeger
+    (2001), "Using the Nyström method to speed up kernel machines".
 
     Parameters
     ----------
     n_centres : int
-        The number of bumps, M. With fewer distinct rows, each is a centre.
+        The number of centres, M. With fewer distinct examples, each is a centre.
     sharpness : float
-        The sharp bump's share of the blend, from 0 to 1.
+        The Laplacian kernel's weight, from 0 to 1. The Gaussian kernel has the rest.
+    sampling : "uniform" or "residual"
+        How the centres are drawn from the training set. "residual" favours the examples
+        that a least-squares pilot fit, on half as many centres, gets wrong.
 
     Examples
     --------
@@ -163,9 +176,11 @@ class Similarities(Basis):
 
     n_centres: int
     sharpness: float = 0.5
+    sampling: str = "uniform"
 
     def __post_init__(self) -> None:
         require_count("n_centres", self.n_centres)
+        require_choice("sampling", self.sampling, ("uniform", "residual"))
         if not (isinstance(self.sharpness, Real) and 0 <= float(self.sharpness) <= 1):
             raise ValueError(
                 f"sharpness must be a number from 0 to 1, not {self.sharpness!r}."
@@ -178,21 +193,57 @@ class Similarities(Basis):
         labels: Labels | None = None,
         weights: Array | None = None,
     ) -> SimilarityFeatures:
-        """Learn the coordinates, draw the centres, and return the map."""
+        """Learn the coordinates, draw the centres, and return the feature map."""
         if labels is None:
             raise ValueError(
-                "Similarities weighs the features by the labels: give them."
+                "Similarities weights the features by the labels: give them."
             )
-        views = fit_views(X, labels, np.ones(len(X)) if weights is None else weights)
-        centres = rng.permutation(distinct_rows(X))[: self.n_centres]
-        among_centres = similarity(views, centres, centres, self.sharpness)
-        root = cholesky(among_centres + _JITTER * np.eye(len(centres)), lower=True)
-        return SimilarityFeatures(views, centres, self.sharpness, root)
+        weights = np.ones(len(X)) if weights is None else weights
+        coordinates = self._coordinates(X, labels, weights)
+        shuffled = rng.permutation(distinct_rows(X))
+        if self.sampling == "uniform" or len(shuffled) <= self.n_centres:
+            return self._nystrom(coordinates, shuffled[: self.n_centres])
+
+        pilot = self._nystrom(coordinates, shuffled[: (self.n_centres + 1) // 2])
+        rows, row_of = np.unique(X, axis=0, return_inverse=True)
+        residuals = _squared_residuals(pilot(X), labels, weights / weights.sum())
+        priority = np.bincount(row_of.ravel(), weights * residuals)
+        priority += _LEAST_PRIORITY * (priority.mean() or 1.0)
+        chances = priority / priority.sum()
+        centres = rng.choice(rows, self.n_centres, replace=False, p=chances)
+        return self._nystrom(coordinates, centres)
 
     def size(self, n_features: int) -> int:
         """Return M, the largest number of columns."""
         return int(self.n_centres)
 
     def size_on(self, X: Array) -> int:
-        """Return at most one column for each row; refuse too many to whiten."""
+        """Return at most one column for each example; refuse too many to whiten."""
         return RadialBasis(self.n_centres).size_on(X)
+
+    def _coordinates(
+        self, X: Array, labels: Labels, weights: Array
+    ) -> KernelCoordinates:
+        """The ablation overrides this, to leave an ingredient out."""
+        return fit_coordinates(X, labels, weights)
+
+    def _nystrom(
+        self, coordinates: KernelCoordinates, centres: Array
+    ) -> SimilarityFeatures:
+        kernel = similarity(coordinates, centres, centres, self.sharpness)
+        root = cholesky(kernel + _JITTER * np.eye(len(centres)), lower=True)
+        return SimilarityFeatures(coordinates, centres, self.sharpness, root)
+
+
+def _squared_residuals(features: Array, labels: Labels, fractions: Array) -> Array:
+    """Return each example's squared error in a ridge regression of one-hot labels."""
+    Y = one_hot(labels, int(labels.max()) + 1)
+    Y = Y - fractions @ Y
+    weighted = features.T * fractions
+    gram = weighted @ features + _PILOT_RIDGE * np.eye(features.shape[1])
+    residuals = Y - features @ np.linalg.solve(gram, weighted @ Y)
+    squares: Array = np.sum(residuals**2, axis=1)
+    return squares
+
+
+__getattr__ = old_names_of(__name__)

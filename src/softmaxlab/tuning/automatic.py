@@ -1,5 +1,6 @@
 """One softmax classifier that chooses its own basis and λ."""
 
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -11,38 +12,39 @@ from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import require_count
 from softmaxlab.bases import Similarities
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.fitting import inputs
+from softmaxlab.fitting import inputs, settings
 from softmaxlab.solvers import Newton
 from softmaxlab.tuning.budget import most_columns
 from softmaxlab.tuning.folds import Numbers, read_groups
 from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax, class_weight
 
 # Each candidate's name and its sharpness. Of equal candidates the first is taken.
-_CANDIDATES = {"linear": None, "smooth": 0.0, "blend": 0.5, "sharp": 1.0}
+_CANDIDATES = {"linear": None, "smooth": 0.0, "sharp": 1.0}
 _SOLVER = Newton(tolerance=1e-3)  # far below the noise of cross-validation
-_SEARCH_ROWS, _SEARCH_CENTRES = 1500, 300
-_ROWS_OF_A_RARE_CLASS = 10  # that the search's sample keeps, if there are so many
+_SEARCH_EXAMPLES, _SEARCH_CENTRES = 1500, 200
+_EXAMPLES_OF_A_RARE_CLASS = 10  # that the search's sample keeps, if there are so many
 _FEWEST_CENTRES = 10
-_LAST_FIT_SHARE = 8  # of the budget of work: it is one fit, where a search makes dozens
+_EXAMPLES_PER_CENTRE = 4  # in the final fit, unless that is fewer than the search had
+_FINAL_FIT_BUDGETS = 8  # it is one fit, where a search makes dozens
 
 
 class AutoSoftmax(SoftmaxSearch):
-    """A softmax classifier that picks its basis and λ from the training rows alone.
+    """A softmax classifier that chooses its basis and λ from the training set alone.
 
-    It tries the linear model and three :class:`~softmaxlab.bases.Similarities` bases:
-    smooth, sharp and their blend. The one with the lowest log-loss on inner folds is
-    fitted to all the rows. To bound the work, the search sees about 1,500 rows and 300
-    centres at most; only the last fit has them all.
+    It tries the linear model and two :class:`~softmaxlab.bases.Similarities` bases: a
+    Gaussian kernel, and a Laplacian kernel on ranks. The one with the lowest log loss
+    in an inner cross-validation is fitted to the whole training set. To bound the work,
+    the search sees about 1,500 examples and 200 centres at most.
 
     Parameters
     ----------
     max_centres : int
-        The most centres in the last fit. A very long table, or one with many classes,
-        gets fewer.
+        The most centres in the final fit. Beyond 200 it takes one for every four
+        examples, and fewer if the dataset is very large or has many classes.
     folds : int
         The number of inner folds.
-    random_state : int
-        Seeds the sample, the inner folds and the centres.
+    random_state : int, numpy.random.Generator or None
+        Seeds the sample, the inner folds and the centres. None differs every time.
     scoring : "accuracy", "balanced_accuracy", "log_loss" or None
         What the model is for; :func:`compare` fills in a None. For balanced accuracy
         the classes count equally, in the fits and in the search.
@@ -50,12 +52,12 @@ class AutoSoftmax(SoftmaxSearch):
     Attributes
     ----------
     best_estimator_ : SoftmaxClassifier
-        The winner, fitted on all the rows given.
-    choice_ : "linear", "smooth", "blend" or "sharp"
-        Its name.
+        The winner, fitted on all the examples given.
+    choice_ : "linear", "smooth" or "sharp"
+        Its name: "smooth" is the Gaussian kernel, and "sharp" the Laplacian.
     validation_losses_ : pandas.DataFrame
-        The mean held-out log-loss, with a row for each candidate and a column for each
-        λ of the search. NaN marks a λ that the candidate's path did not reach.
+        The mean validation log loss, with a row for each candidate and a column for
+        each λ of the search. NaN marks a λ that the candidate's path did not reach.
 
     Examples
     --------
@@ -70,7 +72,7 @@ class AutoSoftmax(SoftmaxSearch):
         self,
         max_centres: int = 1000,
         folds: int = 3,
-        random_state: int = 0,
+        random_state: Any = 0,
         scoring: str | None = None,
     ) -> None:
         self.max_centres = max_centres
@@ -84,28 +86,28 @@ class AutoSoftmax(SoftmaxSearch):
     ) -> Self:
         """Search, then fit the winner.
 
-        A ``sample_weight`` of 2 counts a row twice, in the fits and in their losses.
-        Rows with the same value in ``groups`` stay in one inner fold.
+        A ``sample_weight`` of 2 counts an example twice, in the fits and the search.
+        Examples with the same value in ``groups`` stay in one inner fold.
         """
         require_count("max_centres", self.max_centres)
-        require_count("random_state", self.random_state, 0)
+        seed = _seed(self.random_state)
         values = inputs.read_features(SoftmaxClassifier(), X, reset=True)
         labels = inputs.read_labels(y, len(values))
         counts = inputs.read_sample_weight(sample_weight, len(values))
         codes = inputs.number_labels(labels)[1]
         n_classes = int(codes.max()) + 1
-        sample = _sample(codes, counts, self.random_state)
-        # Sorted, so that the inner folds do not depend on the order of the rows.
+        sample = _sample(codes, counts, seed)
+        # Sorted, so that the inner folds do not depend on the order of the examples.
         sample = sample[np.lexsort([codes[sample], *values[sample].T])]
         if groups is not None:
             groups = read_groups(groups, X, len(values))[sample]
 
-        centres = min(_SEARCH_CENTRES, self._centres(len(sample), n_classes, share=1))
-        candidates = [self._candidate(name, centres) for name in _CANDIDATES]
+        centres = min(_SEARCH_CENTRES, self._centres(len(sample), n_classes, budgets=1))
+        candidates = [self._candidate(name, centres, seed) for name in _CANDIDATES]
         search = TunedSoftmax(
             candidates,
             folds=self.folds,
-            random_state=self.random_state,
+            random_state=seed,
             scoring=self.scoring,
         )
         with one_bar(None, part=0.5):
@@ -113,14 +115,17 @@ class AutoSoftmax(SoftmaxSearch):
         found = search.best_estimator_
         choice = list(_CANDIDATES)[[c.basis for c in candidates].index(found.basis)]
 
-        # The same belief about the weights is a λ in proportion to 1/N. Beyond the
-        # sample it may fall faster, as the few centres then keep the model simple.
-        inner_share = (self.folds - 1) / self.folds
-        sample_share = counts[sample].sum() / counts.sum()
+        # A fixed prior on the weights means a λ in proportion to 1/N. Beyond the sample
+        # λ falls as 1/N², because the limit on the centres then regularises too.
+        inner_fraction = (self.folds - 1) / self.folds
+        sample_fraction = counts[sample].sum() / counts.sum()
         strength = found.get_params()["penalty__strength"]
-        strength *= inner_share * sample_share**2
-        centres = self._centres(len(values), n_classes, share=_LAST_FIT_SHARE)
-        winner = self._candidate(choice, centres)
+        strength *= inner_fraction * sample_fraction**2
+        centres = min(
+            max(_SEARCH_CENTRES, np.count_nonzero(counts) // _EXAMPLES_PER_CENTRE),
+            self._centres(len(values), n_classes, _FINAL_FIT_BUDGETS),
+        )
+        winner = self._candidate(choice, int(centres), seed)
         (self.best_estimator_,) = winner.path(X, y, [strength], sample_weight)
         self.choice_ = choice
         self.validation_losses_ = pd.DataFrame(search.validation_losses_).set_axis(
@@ -128,23 +133,33 @@ class AutoSoftmax(SoftmaxSearch):
         )
         return self
 
-    def _centres(self, n_rows: int, n_classes: int, share: float) -> int:
-        affordable = max(_FEWEST_CENTRES, most_columns(n_rows, n_classes, share))
+    def _centres(self, n_examples: int, n_classes: int, budgets: float) -> int:
+        affordable = max(_FEWEST_CENTRES, most_columns(n_examples, n_classes, budgets))
         return min(self.max_centres, affordable)
 
-    def _candidate(self, name: str, n_centres: int) -> SoftmaxClassifier:
+    def _candidate(self, name: str, n_centres: int, seed: int) -> SoftmaxClassifier:
         sharpness = _CANDIDATES[name]
+        basis = None
+        if sharpness is not None:
+            basis = Similarities(n_centres, sharpness, sampling="residual")
         return SoftmaxClassifier(
-            basis=None if sharpness is None else Similarities(n_centres, sharpness),
+            basis=basis,
             solver=_SOLVER,
             class_weight=class_weight(self.scoring),
-            random_state=self.random_state,
+            random_state=seed,
         )
 
 
+def _seed(random_state: Any) -> int:
+    """Return one whole number for the search and the final fit to share."""
+    rng = settings.read_seed(random_state)
+    is_number = isinstance(random_state, Integral)
+    return int(random_state if is_number else rng.integers(2**32))
+
+
 def _sample(codes: Numbers, counts: Array, seed: int) -> NDArray[np.intp]:
-    """Return the rows that the search sees: a random sample that misses no class."""
+    """Return the examples that the search sees: a sample that misses no class."""
     shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(counts))
     place_in_class = pd.Series(shuffled).groupby(codes[shuffled]).cumcount().to_numpy()
-    drawn = np.arange(len(shuffled)) < _SEARCH_ROWS
-    return np.asarray(shuffled[drawn | (place_in_class < _ROWS_OF_A_RARE_CLASS)])
+    drawn = np.arange(len(shuffled)) < _SEARCH_EXAMPLES
+    return np.asarray(shuffled[drawn | (place_in_class < _EXAMPLES_OF_A_RARE_CLASS)])
