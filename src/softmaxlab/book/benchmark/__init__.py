@@ -1,5 +1,39 @@
 """The benchmark on public datasets: its protocol, its analysis and its findings."""
 
+from softmaxlab.book.benchmark.analysis import (
+    by_dataset,
+    leads,
+    mean_interval,
+    outcome,
+    record,
+    time_ratios,
+    with_ends,
+)
+from softmaxlab.book.benchmark.running import (
+    CONFIRMATION,
+    DEVELOPMENT,
+    describe,
+    load,
+    log_loss_scorer,
+    run,
+    sample,
+)
 from softmaxlab.book.released.unchosen.findings import findings
 
-__all__ = ["findings"]
+__all__ = [
+    "CONFIRMATION",
+    "DEVELOPMENT",
+    "by_dataset",
+    "describe",
+    "findings",
+    "leads",
+    "load",
+    "log_loss_scorer",
+    "mean_interval",
+    "outcome",
+    "record",
+    "run",
+    "sample",
+    "time_ratios",
+    "with_ends",
+]
