@@ -4,12 +4,13 @@ The chapters' own NumPy stays free of checks, so that it is short enough to copy
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from softmaxlab._support import validation
 from softmaxlab._support.wording import listing
 
 
-def require_counts(**values: int) -> None:
+def require_counts(**values: Any) -> None:
     """Refuse any value that is not a whole number of at least 1.
 
     Examples

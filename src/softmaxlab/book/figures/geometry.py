@@ -98,7 +98,7 @@ def growing(path: pd.DataFrame) -> "pd.Series[bool]":
     """Which weights visibly grow in size somewhere along a regularisation path."""
     sizes = path.abs()
     growth: pd.Series[float] = (sizes - sizes.cummin()).max()
-    return growth > _VISIBLE * sizes.to_numpy().max()
+    return growth > _VISIBLE * float(sizes.to_numpy().max())
 
 
 def path_figure(paths: Mapping[str, pd.DataFrame]) -> Figure:
