@@ -98,7 +98,7 @@ def test_an_installed_copy_fits_a_model(request, tmp_path, source):
     [
         ("00-abstract", "points"),
         ("10-lab", "not written yet"),
-        ("11-experiments", "Stored result"),
+        ("18-fair-comparisons", "Stored result"),
     ],
 )
 def test_a_downloaded_notebook_runs_alone_with_no_dead_link(

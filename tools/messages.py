@@ -21,6 +21,7 @@ PHRASES = [
     *("{0} and {1}", "{0} or {1}", "{0} more", "line {0}", "lines {0}"),
     *("chapter {0}", "see the {0}", "overview", "glossary", "bibliography"),
     *("API reference", "Contents", "Solution"),
+    *("Run", "Check", "Train", "Stop", "Reset", "Dataset", "Degree", "Penalty"),
 ]
 _CODE = re.compile(r"[<>\\|]|\[\^|\(\?|^\W*[a-z_]+\(")
 

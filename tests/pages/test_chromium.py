@@ -86,7 +86,7 @@ def test_the_page_is_light_and_its_links_lead_somewhere(built, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("03-softmax", 1), ("04-sgd", 1), ("07-regularisation", 2)]
+    ("name", "count"), [("03-softmax", 1), ("04-sgd", 1), ("07-regularisation", 1)]
 )
 def test_widgets_move_by_keyboard_and_print_as_stills(page, name, count):
     visit(page, name)

@@ -44,7 +44,7 @@ def test_a_cut_equation_would_be_found(phone):
 
 
 def test_a_wide_table_says_that_it_scrolls_and_keeps_its_row_names(phone):
-    phone.open("chapters/11-experiments.html")
+    phone.open("chapters/19-case-studies.html")
     assert phone.sees(".scroll-hint:has(+ .scrolling)")
     scrolled, moved = phone.evaluate(
         """(() => {

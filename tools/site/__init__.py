@@ -2,10 +2,10 @@
 
 from sphinx.application import Sphinx
 
-from tools.site import downloads, editions, pages, search, theme, words
+from tools.site import downloads, editions, live, pages, search, theme, words
 
 
 def setup(app: Sphinx) -> dict:
-    for module in (theme, words, editions, pages, downloads, search):
+    for module in (theme, words, editions, pages, downloads, search, live):
         module.connect(app)
     return {"parallel_read_safe": True}

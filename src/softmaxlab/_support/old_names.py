@@ -46,6 +46,8 @@ MODULES = {
 # A single name. If its module still exists, that module sets
 # ``__getattr__ = old_names_of(__name__)``; a lazy package needs nothing more.
 NAMES = {
+    "bases.similarities.Views": "bases.similarities.KernelCoordinates",
+    "bases.similarities.fit_views": "bases.similarities.fit_coordinates",
     "basis.RadialFeatures": "bases.radial.RadialFeatures",
     "basis.gaussian_kernel": "bases.radial.gaussian_kernel",
     "book.experiments.by_table": "book.released.experiments.by_table",
