@@ -6,10 +6,13 @@ import re
 import nbformat
 import numpy as np
 import pytest
+from sklearn.metrics import brier_score_loss
 
+from benchmarks.marking import filled_in, solutions
 from softmaxlab import lab
-from softmaxlab.lab.checking import TASKS
+from softmaxlab.lab.tasks import ASSIGNMENT_TASKS, LAB_TASKS
 from tools.execution import CHAPTERS, execute
+from tools.mark import own_tasks
 
 
 def chapter(name):
@@ -28,11 +31,11 @@ def functions(cells):
 
 
 def without_solutions(notebook):
-    """Take the solutions out of a notebook, as SOLUTIONS=0 does, and return them."""
+    """Take the solutions out of a notebook, as --no-solutions does, and return them."""
     cells = notebook.cells
-    solutions = [cell for cell in cells if "solution" in cell.metadata.get("tags", [])]
-    notebook.cells = [cell for cell in cells if cell not in solutions]
-    return solutions
+    removed = [cell for cell in cells if "solution" in cell.metadata.get("tags", [])]
+    notebook.cells = [cell for cell in cells if cell not in removed]
+    return removed
 
 
 def page(notebook):
@@ -63,31 +66,37 @@ def test_the_code_from_scratch_needs_only_numpy_and_passes_the_lab(name, tasks):
 
 def test_no_solution_overwrites_a_students_function():
     notebook = chapter("10-lab")
-    solutions = without_solutions(notebook)
-    assert set(TASKS) <= set(functions(notebook.cells))
-    assert set(functions(solutions)).isdisjoint(functions(notebook.cells))
+    removed = without_solutions(notebook)
+    assert set(LAB_TASKS) <= set(functions(notebook.cells))
+    assert set(functions(removed)).isdisjoint(functions(notebook.cells))
 
 
-@pytest.mark.notebook
-def test_the_lab_runs_to_its_end_with_nothing_written_and_no_solutions(tmp_path):
-    notebook = chapter("10-lab")
-    without_solutions(notebook)
-    text = page(execute(notebook, tmp_path))
-    assert set(re.findall(r"(\w+): not written yet", text)) == set(TASKS)
-    assert "Still to pass" in text
+def test_no_chapter_prints_an_answer_to_a_task_for_marks():
+    for path in CHAPTERS.glob("*.ipynb"):
+        for name, source in functions(chapter(path.stem).cells).items():
+            if name.removesuffix("_solution") in ASSIGNMENT_TASKS:
+                assert source.endswith("raise NotImplementedError"), path.name
+
+
+def test_the_instructors_task_is_one_that_a_right_answer_passes(tmp_path):
+    text = (CHAPTERS / "23-instructors.md").read_text("utf-8")
+    (tmp_path / "tasks.py").write_text(re.search(r"(?s)```python\n(.*?)```", text)[1])
+    (task,) = own_tasks(tmp_path / "tasks.py")
+
+    def brier(S, labels):
+        return brier_score_loss(
+            labels, S, labels=range(S.shape[1]), scale_by_half=False
+        )
+
+    assert lab.check(task, brier)
+    assert not lab.check(task, lambda S, labels: brier(S, labels) / 2)
 
 
 @pytest.mark.notebook
 def test_the_solutions_pasted_into_the_skeletons_classify_the_digits(tmp_path):
-    notebook = chapter("10-lab")
-    solutions = functions(without_solutions(notebook))
-    for cell in notebook.cells:
-        if cell.source.endswith("raise NotImplementedError"):
-            (task,) = functions([cell])
-            cell.source = solutions[f"{task}_solution"].replace("_solution", "")
+    notebook = nbformat.reads(filled_in(solutions()), as_version=4)
+    without_solutions(notebook)
     text = page(execute(notebook, tmp_path))
-    assert set(re.findall(r"(\w+): passed", text)) == set(TASKS)
-    accuracies = re.findall(r"([\d.]+)% +([\d.]+)%", text)
-    assert len(accuracies) == 3
-    for librarys, students in accuracies:
-        assert float(students) == float(librarys) > 95
+    assert set(re.findall(r"(\w+): passed", text)) == set(LAB_TASKS)
+    accuracies = re.findall(r"test accuracy ([\d.]+)%", text)
+    assert len(accuracies) == 3 and min(map(float, accuracies)) > 95
