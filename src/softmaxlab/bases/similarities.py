@@ -6,9 +6,9 @@ from numbers import Real
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
-from scipy.spatial.distance import cdist
 
 from softmaxlab._support.arrays import Array, Labels
+from softmaxlab._support.kernels import laplacian_kernel, mutual_information, relevances
 from softmaxlab._support.old_names import old_names_of
 from softmaxlab._support.validation import require_choice, require_count
 from softmaxlab.bases.interface import Basis
@@ -17,7 +17,6 @@ from softmaxlab.loss import one_hot
 
 # These were chosen on the benchmark's development datasets.
 _BINS = 8  # of equal frequency, for the mutual information
-_LEAST_RELEVANCE = 0.02  # of the mean: a feature may matter only together with others
 _SQUASH_LIMIT = 3.0  # standard deviations, which a squashed outlier never exceeds
 _LAPLACIAN_WIDTH = 0.7  # of the mean distance between two examples
 _PILOT_RIDGE = 1e-4  # the regularisation strength of the least-squares pilot fit
@@ -36,15 +35,6 @@ def mid_ranks(column: Array, weights: Array) -> tuple[Array, Array]:
     values, places = np.unique(column, return_inverse=True)
     fractions = np.bincount(places, weights) / weights.sum()
     return values, np.cumsum(fractions) - fractions / 2
-
-
-def mutual_information(bins: Labels, labels: Labels, weights: Array) -> float:
-    """Return the mutual information of the bin and the label, in nats."""
-    joint = np.zeros((bins.max() + 1, labels.max() + 1))
-    np.add.at(joint, (bins, labels), weights / weights.sum())
-    if_independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
-    seen = joint > 0
-    return float(joint[seen] @ np.log(joint[seen] / if_independent[seen]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +76,7 @@ def fit_coordinates(X: Array, labels: Labels, weights: Array) -> KernelCoordinat
     ranks = unweighted.laplacian(X)
     bins = (ranks * _BINS).round(9).astype(np.intp).clip(max=_BINS - 1)
     information = np.array([mutual_information(b, labels, weights) for b in bins.T])
-    information = information.clip(min=1e-12)
-    relevance = np.sqrt(information / information.mean() + _LEAST_RELEVANCE)
+    relevance = relevances(information)
 
     gaussian_width = np.sqrt(relevance @ _variances(unweighted.gaussian(X), weights))
     # The mean absolute difference of two examples' ranks is 4 times their variance.
@@ -103,12 +92,6 @@ def _variances(X: Array, weights: Array) -> Array:
     deviations = X - np.average(X, axis=0, weights=weights)
     variances: Array = np.average(deviations**2, axis=0, weights=weights)
     return variances
-
-
-def laplacian_kernel(X: Array, centres: Array) -> Array:
-    """Return exp(−‖x − c‖₁) for each example x and each centre c."""
-    kernel: Array = np.exp(-cdist(X, centres, "cityblock"))
-    return kernel
 
 
 def similarity(

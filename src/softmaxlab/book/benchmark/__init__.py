@@ -1,5 +1,6 @@
 """The benchmark on public datasets: its protocol, its analysis and its findings."""
 
+from softmaxlab.book.benchmark.ablation import WithoutRanks, WithoutRelevance
 from softmaxlab.book.benchmark.analysis import (
     by_dataset,
     leads,
@@ -23,6 +24,8 @@ from softmaxlab.book.released.unchosen.findings import findings
 __all__ = [
     "CONFIRMATION",
     "DEVELOPMENT",
+    "WithoutRanks",
+    "WithoutRelevance",
     "by_dataset",
     "describe",
     "findings",
