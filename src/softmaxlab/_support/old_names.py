@@ -16,17 +16,17 @@ _PREFIX = "softmaxlab."
 
 # A module that no longer exists, and the one that has its names.
 MODULES = {
+    "basis": "bases",
+    "book.experiments.page": "book.report.page",
+    "book.experiments.sentences": "book.report.sentences",
     "book.findings": "book.released.unchosen.findings",
+    "book.stored": "book.results",
     "book.unchosen": "book.released.unchosen",
     "book.unchosen.analysis": "book.released.unchosen.analysis",
     "book.unchosen.figures": "book.released.unchosen.figures",
     "book.unchosen.halves": "book.released.unchosen.halves",
     "book.unchosen.running": "book.released.unchosen.running",
     "book.unchosen.summaries": "book.released.unchosen.summaries",
-    "basis": "bases",
-    "book.experiments.page": "book.report.page",
-    "book.experiments.sentences": "book.report.sentences",
-    "book.stored": "book.results",
     "evaluation.automatic": "tuning.automatic",
     "evaluation.budget": "tuning.budget",
     "evaluation.findings": "book.released.v1",
@@ -38,7 +38,7 @@ MODULES = {
     "inputs": "fitting.inputs",
     "problem": "fitting.problem",
     "scaling": "fitting.scaling",
-    "settings": "fitting.settings",
+    "settings": "fitting.hyperparameters",
     "solvers.damped_newton": "solvers.newton.damped",
     "symbolic.typesetting": "symbolic.printing.typesetting",
 }
