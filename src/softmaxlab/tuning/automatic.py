@@ -12,7 +12,8 @@ from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import require_count
 from softmaxlab.bases import Similarities
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.fitting import inputs, settings
+from softmaxlab.fitting import inputs
+from softmaxlab.fitting.hyperparameters import read_seed
 from softmaxlab.solvers import Newton
 from softmaxlab.tuning.budget import most_columns
 from softmaxlab.tuning.folds import Numbers, read_groups
@@ -152,7 +153,7 @@ class AutoSoftmax(SoftmaxSearch):
 
 def _seed(random_state: Any) -> int:
     """Return one whole number for the search and the final fit to share."""
-    rng = settings.read_seed(random_state)
+    rng = read_seed(random_state)
     is_number = isinstance(random_state, Integral)
     return int(random_state if is_number else rng.integers(2**32))
 
