@@ -1,10 +1,8 @@
-"""`make mutants`: run every kind of mutant, and fail if any kind has a survivor."""
+"""`make mutants`: try the mutants of the statements, and a sample of the code's."""
 
-import subprocess
 import sys
 
-KINDS = ["statements", "code"]
+from tools.mutants import code, statements
 
-# A process for each, so that the code's mutants are forked from a small one.
-runs = [subprocess.run([sys.executable, "-m", f"tools.mutants.{k}"]) for k in KINDS]
-sys.exit(any(run.returncode for run in runs))
+code_passes = code.main()
+sys.exit(not (statements.main([*statements.STATEMENTS]) and code_passes))

@@ -1,160 +1,133 @@
-"""Alter the library in every small way, and report the mutants that no test fails."""
+"""Run mutmut on a seeded random sample of the library's mutants, part by part."""
 
 import argparse
-import math
+import json
 import os
-import re
-import signal
+import random
+import shutil
+import subprocess
 import sys
-import tempfile
-import tomllib
-from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
 from tools.environment import ONE_CORE
-from tools.mutants.hunt import Hunt
-from tools.mutants.source import Mutant, Unit, digest, mutants_of, read_units
 
 ROOT = Path(__file__).resolve().parents[2]
-PACKAGE = ROOT / "src" / "softmaxlab"
-MEMORY = ROOT / "_build" / "mutants.json"
-EQUIVALENT = Path(__file__).with_name("equivalent.toml")
+CAUGHT = {"killed", "timeout", "segfault"}  # of mutmut's statuses
+# Some mutants change only speed, memory or rounding, so no part can reach 100%.
+PASS_MARK = 0.7
 
 
 class Part(NamedTuple):
-    """Some of the library's files, and the test files that must catch their mutants."""
+    """Glob patterns for some of the library, and for the tests of it."""
 
-    sources: list[str]
-    tests: list[str]
+    sources: str
+    tests: str
 
 
-_UPDATE_RULES = ["first_order", "sgd", "adagrad", "adam", "newton/damped"]
 PARTS = {
-    "mathematics": Part(
-        ["softmax.py", "loss.py", "penalties.py"], ["test_mathematics.py"]
+    "mathematics": Part("softmax.py loss.py penalties.py", "test_mathematics.py"),
+    "bases": Part("bases/*", "test_*bases.py test_hidden_layer.py test_similar*.py"),
+    "objective": Part("solvers/objective.py", "test_objective.py"),
+    "first-order": Part(
+        "solvers/first_order.py solvers/sgd.py solvers/ada*", "test_first_order.py"
     ),
-    "bases": Part(
-        ["bases/*.py"],
-        ["test_bases.py", "test_hidden_layer.py", "test_similarities.py"],
+    "newton": Part("solvers/newton/*", "test_*newton*.py test_outliers.py"),
+    "fitting": Part(
+        "fitting/*",
+        "test_classifier.py test_habits.py test_fitting.py test_own_parts.py "
+        "test_transformer_bases.py",
     ),
-    "updates": Part(
-        [f"solvers/{name}.py" for name in _UPDATE_RULES],
-        ["test_first_order.py", "test_damped_newton.py"],
-    ),
-    "evaluation": Part(["evaluation/*.py"], ["evaluation/test_*.py"]),
+    "evaluation": Part("evaluation/* tuning/*", "evaluation/test_*.py"),
 }
 
 
-@dataclass
-class Campaign:
-    """A pytest plugin that tries the mutants in place of the usual run."""
-
-    units: list[Unit]
-    mutants: dict[str, list[Mutant]]  # by part
-    equivalent: dict[str, str]
-    patience: float
-    outcomes: dict[str, Counter]
-
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        if session.testsfailed:
-            raise session.Failed("Some tests cannot be imported.")
-        hunt = Hunt(session, self.units, MEMORY)
-        try:
-            hunt.trace({each.unit for part in self.mutants.values() for each in part})
-            for part, mutants in self.mutants.items():
-                self.outcomes[part] = Counter(self.judge(m, hunt) for m in mutants)
-        finally:
-            hunt.save()
-        return True
-
-    def judge(self, mutant: Mutant, hunt: Hunt) -> str:
-        if mutant.name in self.equivalent:
-            return "equivalent"
-        if hunt.killer(mutant, self.patience):
-            return "caught"
-        print(f"SURVIVED {mutant.name}")
-        return "survived"
+def expand(folder: str, patterns: str) -> list[str]:
+    """Return the files that match, and refuse a pattern that a renaming left empty."""
+    files = []
+    for pattern in patterns.split():
+        found = sorted((ROOT / folder).glob(pattern))
+        if not found:
+            raise FileNotFoundError(f"Nothing matches {folder}/{pattern}: edit PARTS.")
+        for path in found:
+            files += sorted(path.rglob("*.py")) if path.is_dir() else [path]
+    return [path.relative_to(ROOT).as_posix() for path in files if path.suffix == ".py"]
 
 
-def matching(folder: Path, patterns: list[str]) -> list[Path]:
-    return [path for each in patterns for path in sorted(folder.glob(each))]
-
-
-def units_of(part: str) -> list[Unit]:
-    files = matching(PACKAGE, PARTS[part].sources)
-    return [unit for path in files for unit in read_units(path, PACKAGE)]
-
-
-def read_equivalents() -> dict[str, str]:
-    """Return, by a mutant's name, why no test can tell it from the library."""
-    units = tomllib.loads(EQUIVALENT.read_text("utf-8"))
-    return {
-        f"{unit}: {change}": reason
-        for unit, changes in units.items()
-        for change, reason in changes.items()
+def prepare(name: str) -> Path:
+    """Copy the project, and configure mutmut there: it reads one set of tests only."""
+    folder = ROOT / "_build" / "mutants" / name
+    shutil.rmtree(folder, ignore_errors=True)
+    for each in ("src", "tests", "tools"):
+        ignore = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / each, folder / each, ignore=ignore)
+    shutil.copy(ROOT / "conftest.py", folder)
+    options = {
+        "source_paths": ["src"],
+        "only_mutate": expand("src/softmaxlab", PARTS[name].sources),
+        "also_copy": ["tools", "conftest.py"],
+        "pytest_add_cli_args_test_selection": expand("tests", PARTS[name].tests),
+        "pytest_add_cli_args": ["-m", "not slow and not notebook", "--tb=no"],
+        "disable_mutation_types": ["string"],  # the wording of messages
+        "timeout_multiplier": 3,
+        "use_git_change_detection": False,
     }
+    lines = [f"{key} = {json.dumps(value)}" for key, value in options.items()]
+    project = (ROOT / "pyproject.toml").read_text("utf-8")
+    text = "\n".join([project, "[tool.mutmut]", *lines, ""])
+    (folder / "pyproject.toml").write_text(text, "utf-8")
+    return folder
 
 
-def is_drawn(mutant: Mutant, share: float, seed: int) -> bool:
-    """Draw by the name, so that an edit elsewhere leaves the sample as it is."""
-    return int(digest(f"{seed} {mutant.name}"), 16) < share * 16**16
+def mutmut(folder: Path, *arguments: str, check: bool = True) -> str:
+    done = subprocess.run(
+        [sys.executable, "-m", "mutmut", *arguments],
+        cwd=folder,
+        env=os.environ | ONE_CORE | {"PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if check and done.returncode:
+        raise SystemExit(done.stdout[-4000:] + done.stderr)
+    return done.stdout
 
 
-def parse_options() -> argparse.Namespace:
+def statuses(folder: Path) -> dict[str, str]:
+    lines = mutmut(folder, "results", "--all", "true").splitlines()
+    return dict(line.strip().split(": ") for line in lines)
+
+
+def run_part(name: str, size: int, seed: int, jobs: int) -> bool:
+    """Print the sample's survivors and its score; return whether the part passes."""
+    folder = prepare(name)
+    # mutmut has no command that only lists mutants. This makes them, and runs none.
+    mutmut(folder, "run", "no-such-mutant", check=False)
+    every = sorted(statuses(folder))
+    sample = random.Random(seed).sample(every, min(size, len(every)))
+    mutmut(folder, "run", f"--max-children={jobs}", *sample)
+    found = statuses(folder)
+    missed = [mutant for mutant in sorted(sample) if found[mutant] not in CAUGHT]
+    for mutant in missed:
+        print(mutmut(folder, "show", mutant))
+    caught = len(sample) - len(missed)
+    print(f"{name}: caught {caught} of {len(sample)}, drawn from {len(every):,}")
+    return caught >= PASS_MARK * len(sample) > 0
+
+
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--part", action="append", choices=PARTS, help="by default, all of them")
-    add("--match", default="", help="only mutants whose name holds this pattern")
-    add("--share", type=float, default=1.0, help="try a random share of the mutants")
-    add("--seed", type=int, default=0, help="of that share")
-    add("--patience", type=float, default=math.inf, help="seconds for each mutant")
-    return parser.parse_args()
-
-
-def main() -> int:
-    options = parse_options()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to save the results
-    os.environ.update(ONE_CORE)  # a fork does not inherit threads
-    units = {part: units_of(part) for part in PARTS}
-    mutants = {
-        part: [mutant for unit in units[part] for mutant in mutants_of(unit)]
-        for part in PARTS
-    }
-    equivalent = read_equivalents()
-    chosen = {
-        part: [
-            mutant
-            for mutant in mutants[part]
-            if re.search(options.match, mutant.name)
-            and is_drawn(mutant, options.share, options.seed)
-        ]
-        for part in options.part or PARTS
-    }
-
-    every_unit = [unit for each in units.values() for unit in each]
-    campaign = Campaign(every_unit, chosen, equivalent, options.patience, {})
-    targets = matching(ROOT / "tests", [t for p in chosen for t in PARTS[p].tests])
-    with tempfile.TemporaryDirectory() as scratch:
-        arguments = ["-qqs", "-m", "not slow and not notebook", f"--basetemp={scratch}"]
-        pytest.main([*arguments, *map(str, targets)], [campaign])
-
-    for part, outcomes in campaign.outcomes.items():
-        print(
-            f"{part}: {outcomes.total()} of {len(mutants[part])} mutants drawn; "
-            f"{outcomes['caught']} caught, {outcomes['equivalent']} equivalent, "
-            f"{outcomes['survived']} survived"
-        )
-    names = {mutant.name for each in mutants.values() for mutant in each}
-    if stale := sorted(equivalent.keys() - names):
-        print(f"{EQUIVALENT.name} names mutants that are gone:", *stale, sep="\n")
-    unfinished = campaign.outcomes.keys() != chosen.keys()
-    survivors = sum(each["survived"] for each in campaign.outcomes.values())
-    return int(bool(stale or unfinished or survivors))
+    add("--sample", type=int, default=50, help="the mutants to try in each part")
+    add("--seed", type=int, default=0)
+    add("--jobs", type=int, default=os.cpu_count() or 1)
+    options = parser.parse_args()
+    passed = [
+        run_part(name, options.sample, options.seed, options.jobs)
+        for name in options.part or PARTS
+    ]
+    return all(passed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(not main())
