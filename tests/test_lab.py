@@ -655,6 +655,10 @@ def test_a_mistake_that_only_an_edge_case_shows_is_named_too(task, function, fur
     assert [each.split(": ")[1] for each in lines if "Another" in each] == further
 
 
+def swapped_without_return(W, X, labels):
+    print(W @ X)
+
+
 def too_few_classes(W, X, labels):
     Y = np.zeros((len(X), labels.max()))
     Y[np.arange(len(X)), labels] = 1
@@ -667,6 +671,7 @@ def too_few_classes(W, X, labels):
         (lambda W, X, y: np.dot(W, X), "ValueError: shapes", "X (4, 2)", "swap the"),
         (lambda W, X, y: soft(X @ W) - y, "ValueError: operands", "y (4,)", "one-hot"),
         (lambda W, X, y: y - soft(X @ W), "ValueError: operands", "y (4,)", "one-hot"),
+        (swapped_without_return, "ValueError: matmul", "X (4, 2)", "swap the factors"),
         (too_few_classes, "IndexError", "Y (4, 2)", "labels.max() + 1"),
         (lambda W, X, y: sofmax(X), "NameError", "W (2, 3)", "its spelling"),  # noqa: F821
         (lambda W, X, y: input(), "InputRefused", "W (2, 3)", "Remove `input()`"),

@@ -101,9 +101,9 @@ class Candidate:
     def attempt(self, arguments: Arguments, expected: object) -> Attempt:
         """Call it on copies of the arguments. Raise if no other input could help."""
         if not takes(self.function, list(arguments)):
-            wanted, found = f"({', '.join(arguments)})", _signature(self.function)
-            evidence = {"expected": wanted, "found": found}
-            raise CheckFailedError([WRONG_ARGUMENTS], evidence)
+            wanted, taken = f"({', '.join(arguments)})", _signature(self.function)
+            signatures = {"expected": wanted, "found": taken}
+            raise CheckFailedError([WRONG_ARGUMENTS], signatures)
         copies, output = copy.deepcopy(dict(arguments)), Tail()
         shown = {name: value for name, value in arguments.items() if name != "rng"}
         call = partial(self.function, *copies.values())

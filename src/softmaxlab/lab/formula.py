@@ -92,7 +92,7 @@ class Formula:
     def check(self, candidate: Candidate) -> None:
         """Raise the function's mistakes, if it has any."""
         ordinary, edge_cases = self.inputs(candidate.variant)
-        calls = [self._attempt(candidate, arguments) for arguments in ordinary]
+        calls = self._attempts(candidate, ordinary)
         if self.per_example:
             require_no_broadcast(candidate, ordinary[-1])
         failures = [call.overwrote() for call in calls if call.changed][:1]
@@ -125,6 +125,18 @@ class Formula:
             return self.canonical(np.asarray(result, dtype=float))
         except (ValueError, IndexError, ZeroDivisionError):
             return None
+
+    def _attempts(
+        self, candidate: Candidate, inputs: Sequence[Arguments]
+    ) -> list[Attempt]:
+        calls: list[Attempt] = []
+        try:
+            for arguments in inputs:
+                calls.append(self._attempt(candidate, arguments))
+        except CheckFailedError:
+            if not any(call.failure for call in calls):  # or that error comes first
+                raise
+        return calls
 
     def _attempt(self, candidate: Candidate, arguments: Arguments) -> Attempt:
         expected = self._expected(arguments)

@@ -96,7 +96,8 @@ def _submissions(root: Path) -> list[Path]:
             f"{root} is not a folder. Give the folder that holds the submissions, and "
             "unpack it first if it is an archive."
         )
-    code, others = [], []
+    code: list[Path] = []
+    others: list[Path] = []
     for path in sorted(root.rglob("*")):
         # Jupyter, Python and macOS leave copies and caches under such names.
         parts = path.relative_to(root).parts

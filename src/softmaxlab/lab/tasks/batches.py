@@ -20,7 +20,9 @@ MISSING_CLASS = Mistake(
 )
 SUM_FOR_MEAN = Mistake(
     "sum for a mean",
-    "The result is N times too large. Divide by the number of examples.",
+    "The result is N times too large. Divide by the number of examples. If you already "
+    "do, look for an array of shape (N,) that meets one of shape (N, 1), and do not "
+    "divide again.",
 )
 WRONG_DIVISOR = Mistake(
     "wrong divisor",
