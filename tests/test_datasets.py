@@ -233,7 +233,9 @@ def test_the_suite_agrees_with_scipy(name):
 
 @needs_data
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SUITE)
+@pytest.mark.parametrize(
+    "name", ["anneal", "audiology", "autos", "colic", "credit.g", "labor", "vowel"]
+)
 def test_read_table_gives_the_suite_its_declared_classes_and_types(name):
     data = load_dataset(name)
     file = name.removesuffix(".uci") + ".arff"

@@ -319,7 +319,7 @@ def test_formulas_never_calculated_affect_their_own_sheet_only(read, result):
     ("encoding", "words"),
     [
         ("cp1252", ["Größe", "grün", "mäßig"]),
-        ("cp1252", ["Temp °C", "não", "ação"]),
+        ("cp1252", ["Temp °C", "café", "thé"]),
         ("utf-8", ["x", "não", "ação"]),
         ("gbk", ["年龄", "男", "女"]),
         ("utf-8", ["BMI", "low", "high"]),  # begins as a bitmap does

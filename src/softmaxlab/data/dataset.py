@@ -50,7 +50,7 @@ class Dataset:
     >>> X = pd.DataFrame({"mass": [1.5, None, 4.0], "colour": ["red", "red", "blue"]})
     >>> Dataset(X, pd.Series(["pear", "pear", "plum"], name="kind"), "fruit")
     fruit: 3 rows, 2 features, 2 classes
-    Label 'kind': 'pear' (2), 'plum' (1)
+    Label 'kind': 'pear' (2) and 'plum' (1)
     Numbers: 'mass'
     Categories: 'colour' (2 values)
     Missing values: 'mass' (1)

@@ -81,7 +81,7 @@ class ColumnTypes:
         """Return whole numbers or text, or refuse what cannot be classes."""
         counts = cells.value_counts()
         counts = counts.drop(self._found(counts.index, MISSING))
-        n_rows, whole = counts.sum(), False
+        n_rows = counts.sum()
         most = max(20, n_rows / 2)
         is_text = _words(counts).sum() > min(max(1, n_rows // 50), n_rows / 4)
         values = self.categories(cells) if is_text else self.numbers(cells, MISSING)

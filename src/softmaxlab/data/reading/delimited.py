@@ -32,7 +32,7 @@ class Delimited(NamedTuple):
     text: str
     separator: str
 
-    def _records(self) -> Iterator[Row]:
+    def _records(self) -> Iterator[tuple[int, list[str]]]:
         lines = (s[0] for s in re.finditer(r".*\n", self.text.rstrip("\n") + "\n\0\n"))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         line = 1
@@ -42,7 +42,7 @@ class Delimited(NamedTuple):
                     return
                 if cells and "\0" in cells[-1]:
                     break
-                yield Row(line, cells if "".join(cells).strip() else [])
+                yield (line, cells if "".join(cells).strip() else [])
                 line = reader.line_num + 1
         raise ValueError(f"A cell on line {line} does not end. Close its quotation.")
 
@@ -52,7 +52,8 @@ class Delimited(NamedTuple):
 
     def lengths(self, first: int) -> Any:
         """Count each row's cells by its line, both of which pandas does not report."""
-        lengths = pd.Series({n: len(c) for n, c in self._records() if n >= first})
+        found = {n: len(cells) for n, cells in self._records() if n >= first}
+        lengths = pd.Series([*found.values()], [*found])
         require_within(columns=lengths.max(), cells=lengths.max() * len(lengths))
         return lengths
 

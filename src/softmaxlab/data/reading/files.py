@@ -16,7 +16,6 @@ from softmaxlab._support.wording import quotes, suggestion
 LIMITS = {"bytes": 10**8, "workbook_bytes": 25 * 10**7, "cells": 10**7, "columns": 5000}
 ZIP = b"PK\x03\x04"
 _NO_TABLE = re.compile(r"(?i)(^|/)(\.|__macosx|readme|licen[cs]e)|(/|\.names)$")
-_LEGACY = ["gb18030", "cp1252"]
 _OTHER_KINDS = {
     r"%PDF": "a PDF",
     r"<(?i:!doctype|html|\?xml|table)\b": "a web page or XML",
@@ -74,7 +73,7 @@ def _unzip(content: bytes) -> bytes:
 
 def decode(content: bytes, given: str | None, usual: Any, notes: list[str]) -> str:
     """Return the text, with newlines as line ends. ``usual`` is an earlier file's."""
-    among = ["utf_8", "utf_16", "utf_32", *([usual] if usual else _LEGACY)]
+    among = ["utf_8", "utf_16", "utf_32", usual or "gb18030", usual or "cp1252"]
     fits = [m.encoding for m in from_bytes(content, cp_isolation=among, threshold=inf)]
     # The best comes first, but true UTF-8 with a sign such as € may rank lower.
     encoding = given or ("utf_8" if "utf_8" in fits or not fits else fits[0])

@@ -1,5 +1,7 @@
 """Choose a file's label and features, and give each its type."""
 
+from typing import Any
+
 import pandas as pd
 
 from softmaxlab._support.wording import fold, on_lines, quote, quotes, suggestion
@@ -59,7 +61,7 @@ def read_first(
         notes.append(f"Left out {lines}: no label in {quote(label)}.")
         X, ids, y = X[y.notna()], ids[y.notna()], y.dropna()
     if kinds[label] == "declared" and label not in forced:
-        whole = y.str.fullmatch(r"[-+]?(0|[1-9]\d{,14})(\.0)?")
+        whole = y.str.fullmatch(r"[-+]?(0|[1-9]\d{0,14})(\.0)?")
         numbers = pd.to_numeric(y.where(whole))
         y = numbers.astype(int) if numbers.nunique() == y.nunique() else y
     return X, y, ids
@@ -70,10 +72,10 @@ def read_columns(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the typed columns and the identifiers, or name every invalid column."""
     of_text = {k: getattr(types, k) for k in ("categories", "declared", "labels")}
-    floats = grid.cells.select_dtypes(float)
+    floats: Any = grid.cells.select_dtypes(float)
     exact = [n for n in floats if kinds.get(n) in of_text or n in identifiers]
-    incomplete = [n for n in floats if n in kinds and floats[n].hasnans]
-    text = dict(grid.cells) | dict(grid.as_text([*{*exact, *incomplete}]))
+    exact += [n for n in floats if n in kinds and floats[n].hasnans]
+    text = grid.cells.drop(columns=exact).join(grid.as_text([*{*exact}]))
     columns, errors = {}, {}
     for name, kind in kinds.items():
         try:
@@ -90,8 +92,7 @@ def read_columns(
     if errors:
         more = [f"So too for {quotes(names, 60)}."] if (names := [*errors][10:]) else []
         raise ValueError("\n".join([*errors.values()][:10] + more))
-    ids = pd.DataFrame({name: text[name] for name in identifiers}, grid.cells.index)
-    return pd.DataFrame(columns), ids
+    return pd.DataFrame(columns), text[identifiers]
 
 
 def find_column(wanted: str | int, names: list[str], argument: str) -> str:

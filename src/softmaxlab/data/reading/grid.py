@@ -27,9 +27,10 @@ class Grid(NamedTuple):
     as_text: Callable[[list[str]], pd.DataFrame]  # any columns, as they were typed
 
 
-def typed_grid(table: pd.DataFrame, kinds: list[str], notes: list[str]) -> Grid:
+def typed_grid(parts: tuple[pd.DataFrame, list[str]], notes: list[str]) -> Grid:
     """Return the grid of a file that declares its columns' types."""
-    table = table.set_axis(names := distinct([*map(str, table)], notes), axis=1)
+    names, kinds = distinct([*map(str, parts[0])], notes), parts[1]
+    table = parts[0].set_axis(names, axis=1)
 
     def as_text(wanted: list[str]) -> pd.DataFrame:
         return table[wanted].convert_dtypes().astype("str").fillna("").astype(object)
@@ -57,7 +58,7 @@ def make_grid(source: Delimited, layout: Layout, types: ColumnTypes, like: Any) 
         types.notes.append(f"Left out line {line}: it is a row of totals.")
 
     # A row may lack, or add, only cells that are empty in every row.
-    filled = ~cells.isin(["", np.nan])
+    filled = cells.notna() & cells.ne("")
     needed = max([at + 1 for at in range(width) if filled[at].any()], default=0)
     ragged = (lengths[cells.index] < needed) | filled.iloc[:, width:].any(axis=1)
     found, (line, given) = lengths[ragged.index[ragged]].to_dict(), layout.header

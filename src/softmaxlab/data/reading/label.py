@@ -1,8 +1,7 @@
 """Spot a label that is not simply the last column."""
 
 import re
-
-import pandas as pd
+from typing import Any
 
 from softmaxlab._support.wording import listing, quotes
 from softmaxlab.data.reading.grid import Grid
@@ -24,7 +23,7 @@ def likelier_label(grid: Grid) -> str | None:
 
 def find_one_hot(grid: Grid) -> list[str]:
     """Return the last columns if they hold 0 or 1, with exactly one 1 in each row."""
-    ones = pd.Series(0, grid.cells.index)
+    ones: Any = 0
     for at in range(grid.cells.shape[1] - 1, 0, -1):
         ones = ones + grid.cells.iloc[:, at].map(_BITS)
         if not ones.le(1).all() or len(ones) < _FEWEST_ROWS:

@@ -36,7 +36,7 @@ def read_second(grid: Grid, types: ColumnTypes, target: Any, like: Dataset) -> P
     wanted.update(first_name[n] for n in spare if screen(grid, n, None, types) == NAMED)
     identifiers = [name for name, first in first_name.items() if first in wanted]
     X, ids = read_columns(grid, {n: kinds[n] for n in firsts}, identifiers, types)
-    for name in X.select_dtypes(float):
+    for name in map(str, X.select_dtypes(float)):
         unit = settings.get("units", {}).get(first_name[name], "")
         X[name] = _in_unit(X[name], firsts[name], unit, types)
     y = None if label is None else _labels(X.pop(label), firsts[label], types.notes)

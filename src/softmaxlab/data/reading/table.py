@@ -123,7 +123,7 @@ def read_table(
     types = ColumnTypes(decimal, decimal, markers, merge, notes)
     try:
         if typed or is_arff(text):
-            grid = typed_grid(*(typed or read_arff(text, notes)), notes)
+            grid = typed_grid(typed or read_arff(text, notes), notes)
             types = replace(types, decimal="." if typed else decimal or ".")
         else:
             source = Delimited(text, ",")

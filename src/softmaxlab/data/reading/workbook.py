@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from math import nan
 from typing import Any
 
 from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
@@ -38,7 +37,8 @@ def read_sheet(
 
 def note_blanks(cells: Any, notes: list[str]) -> None:
     """Warn of what calamine cannot tell from an empty cell, or from a true zero."""
-    if names := [*cells.columns[cells.isin(["", nan]).any() | cells.eq(0).all()]]:
+    empty = cells.isna() | cells.eq("")
+    if names := [*cells.columns[empty.any() | cells.eq(0).all()]]:
         notes.append(
             f"The sheet has empty cells, or only zeros, in {quotes(names)}. Errors "
             "such as #DIV/0!, and formulas that were never calculated, look the "
