@@ -14,6 +14,7 @@ from softmaxlab._support.translation import language, localise
 from softmaxlab.plots.style import PALETTE
 from tools.site import live_files
 from tools.site.live_words import WORDS
+from tools.site.pages import notebooks_of
 from tools.solutions import is_solution
 
 FOLDER = "_live"
@@ -25,7 +26,7 @@ def live_cells(notebook: NotebookNode) -> dict:
     imports, cells = [], []
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        if cell.cell_type != "code" or is_solution(cell):
+        if is_solution(cell):
             continue
         imports += [cell.source] if "imports" in tags else []
         for role in (each for each in ROLES if each in tags):
@@ -35,6 +36,19 @@ def live_cells(notebook: NotebookNode) -> dict:
             else:
                 cells.append(entry)
     return {"imports": "\n".join(imports), "cells": cells}
+
+
+def mark_the_panel(app: Sphinx, name: str, source: list[str]) -> None:
+    """A Markdown cell's tags do not reach the HTML, so add an element that has one."""
+    if '"live-train"' not in source[0] or name not in notebooks_of(app.env):
+        return
+    notebook = nbformat.reads(source[0], 4)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and "live-train" in cell.metadata.get(
+            "tags", []
+        ):
+            cell.source += '\n\n<div class="cell tag_live-train"></div>'
+    source[0] = nbformat.writes(notebook)
 
 
 def add_to_page(app: Sphinx, name: str, template: str, context: dict, _) -> None:
@@ -67,5 +81,6 @@ def publish(app: Sphinx, error: Exception | None) -> None:
 
 
 def connect(app: Sphinx) -> None:
+    app.connect("source-read", mark_the_panel, priority=600)  # after the page is made
     app.connect("html-page-context", add_to_page)
     app.connect("build-finished", publish)
