@@ -10,6 +10,13 @@ from softmaxlab.book.benchmark.analysis import (
     time_ratios,
     with_ends,
 )
+from softmaxlab.book.benchmark.presentation import (
+    ablation_table,
+    accuracy_table,
+    gains_figure,
+    log_loss_table,
+    time_figure,
+)
 from softmaxlab.book.benchmark.running import (
     CONFIRMATION,
     DEVELOPMENT,
@@ -26,17 +33,22 @@ __all__ = [
     "DEVELOPMENT",
     "WithoutRanks",
     "WithoutRelevance",
+    "ablation_table",
+    "accuracy_table",
     "by_dataset",
     "describe",
     "findings",
+    "gains_figure",
     "leads",
     "load",
     "log_loss_scorer",
+    "log_loss_table",
     "mean_interval",
     "outcome",
     "record",
     "run",
     "sample",
+    "time_figure",
     "time_ratios",
     "with_ends",
 ]

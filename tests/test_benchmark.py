@@ -1,0 +1,155 @@
+"""The benchmark's sampling, run and analysis, against SciPy, scikit-learn and paper."""
+
+import gzip
+import hashlib
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LinearRegression, RidgeClassifier
+from sklearn.metrics import log_loss
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+
+from softmaxlab.book import benchmark
+from softmaxlab.data import Dataset, pmlb
+from softmaxlab.evaluation.intervals import Interval
+
+# Accuracy in %, log loss and seconds. The first two datasets are one source.
+SCORES = {
+    "hypothyroid": {"linear": (80, 0.5, 1), "AutoSoftmax": (90, 0.3, 2)},
+    "sick": {"linear": (70, 0.5, 1), "AutoSoftmax": (68, 0.3, 8)},
+    "zoo": {"linear": (55, 0.5, 2), "AutoSoftmax": (55, 0.31, 8)},
+    "glass": {"linear": (60, 0.5, 3), "AutoSoftmax": (59, 0.29, 12)},
+}
+RESULTS = pd.DataFrame(
+    [
+        (dataset, model, accuracy / 100, loss, seconds)
+        for dataset, models in SCORES.items()
+        for model, (accuracy, loss, seconds) in models.items()
+    ],
+    columns=["dataset", "model", "accuracy", "log_loss", "seconds"],
+)
+
+
+def dataset(X, y, groups=None):
+    return Dataset(pd.DataFrame(X), pd.Series(y), "made up", groups=groups)
+
+
+def test_related_datasets_count_once():
+    leads = benchmark.leads(RESULTS)["linear"]
+    assert leads.to_dict() == pytest.approx({"glass": -1, "hypothyroid": 4, "zoo": 0})
+    assert benchmark.record(leads) == (1, 1, 1)
+
+
+def test_the_interval_is_scipys():
+    values = pd.Series(np.random.default_rng(0).exponential(size=20))
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert benchmark.mean_interval(values)[1:] == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "words"),
+    [
+        (0.1, 0.3, "more accurate"),
+        (-0.3, -0.1, "less accurate"),
+        (-0.4, 0.4, "level"),
+        (-0.4, 1.3, "undecided"),
+        (-0.6, 0.1, "undecided"),
+    ],
+)
+def test_each_outcome_gets_the_protocols_words(low, high, words):
+    assert benchmark.outcome(Interval((low + high) / 2, low, high)) == words
+
+
+def test_the_tables_hold_the_values_worked_on_paper():
+    # The leads are 4, 0 and −1, with variance 7; t is 4.303 for two degrees of freedom.
+    row = benchmark.accuracy_table(RESULTS).loc["linear"]
+    assert row.tolist() == ["+1.00 (−5.57 to 7.57)", "1–1–1", "undecided"]
+    row = benchmark.log_loss_table(RESULTS).loc["linear"]
+    assert row.tolist() == ["−0.200 (−0.225 to −0.175)", "3–0–0", "lower"]
+    row = benchmark.ablation_table(RESULTS, "AutoSoftmax").loc["linear"]
+    assert row.iloc[:2].tolist() == ["−1.0 (−7.6 to 5.6)", "+0.200 (0.175 to 0.225)"]
+    assert row["time"] == pytest.approx(1 / 4)
+
+
+def test_the_figures_put_each_value_where_it_belongs():
+    (axes,) = benchmark.time_figure(RESULTS, ["linear"]).axes
+    points = {text.get_text(): text.xy for text in axes.texts}
+    assert points["linear"] == pytest.approx((6**0.25, 66.25))
+    (axes,) = benchmark.gains_figure(RESULTS).axes
+    assert [bar.get_width() for bar in axes.patches] == pytest.approx([-1, 0, 4])
+
+
+def test_a_sample_is_random_keeps_rows_whole_and_drops_tiny_classes():
+    numbers = np.arange(1000)
+    data = dataset(numbers, np.where(numbers < 9, 2, numbers % 2), pd.Series(-numbers))
+    drawn = benchmark.sample(data, 400, smallest_class=10)
+    assert 391 <= len(drawn.y) <= 400 and set(drawn.y) == {0, 1}
+    assert drawn.X[0].mean() == pytest.approx(500, abs=40)
+    assert drawn.X[0].tolist() == (-drawn.groups).tolist()
+    assert (drawn.X[0] % 2).tolist() == drawn.y.tolist()
+
+
+def test_a_description_counts_only_many_valued_numbers_as_continuous():
+    assert benchmark.describe("digits").iloc[0, :3].tolist() == ["digits", 1797, 64]
+    assert benchmark.describe("digits")["continuous"].item() < 64
+    assert benchmark.describe("iris").iloc[0].tolist() == ["iris", 150, 4, 4, 3]
+
+
+def test_the_scorer_is_scikit_learns_and_charges_an_unseen_class_the_floor():
+    X, y = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 3
+    model = GaussianNB().fit(X, y)
+    expected = log_loss(y, model.predict_proba(X))
+    assert benchmark.log_loss_scorer(model, X, y) == pytest.approx(-expected)
+    assert benchmark.log_loss_scorer(model, X[:1], [7]) == pytest.approx(np.log(0.001))
+
+
+def test_a_run_keeps_duplicates_together_and_scores_a_guess_as_on_paper():
+    rng = np.random.default_rng(0)
+    data = dataset(rng.normal(size=(60, 2)).repeat(3, axis=0), np.arange(180) // 3 % 2)
+    models = {
+        "guess": DummyClassifier(),
+        "memory": KNeighborsClassifier(1),
+        "no probabilities": RidgeClassifier(),
+    }
+    table = benchmark.run(data, models, folds=2).set_index("model")
+    assert_allclose(table.loc["guess", "log_loss"], np.log(2), atol=0.01)
+    assert table.loc["memory", "accuracy"] < 0.7
+    assert np.isnan(table.loc["no probabilities", "log_loss"])
+
+
+def test_a_model_that_fails_stops_the_run():
+    data = dataset(np.arange(20.0), np.arange(20) % 2)
+    with pytest.raises(ValueError, match="'bad' failed"):
+        benchmark.run(data, {"good": GaussianNB(), "bad": LinearRegression()}, folds=2)
+
+
+def test_each_ablated_basis_lacks_its_ingredient():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    y, other = (X[:, 0] > 0).astype(int), (X[:, 1] > 0).astype(int)
+
+    def features(basis, X, y):
+        return basis(40, 1).fit(X, np.random.default_rng(0), y)(X)
+
+    unweighted, unranked = benchmark.WithoutRelevance, benchmark.WithoutRanks
+    assert_allclose(features(unweighted, X, y), features(unweighted, X, other))
+    line = features(unranked, X[:, :1] ** 3, y)
+    distances, apart = -np.log(line @ line[0])[1:], abs(X[1:, 0] ** 3 - X[0, 0] ** 3)
+    assert_allclose(distances / apart, distances[0] / apart[0], rtol=1e-3)
+
+
+def test_a_pmlb_file_is_found_verified_and_split(tmp_path, monkeypatch):
+    content = gzip.compress(b"a\ttarget\tb\n1\t0\t2\n3\t1\t4\n")
+    (tmp_path / "pmlb").mkdir()
+    (tmp_path / "pmlb" / "irish.tsv.gz").write_bytes(content)
+    monkeypatch.setenv("SOFTMAXLAB_DATA", str(tmp_path))
+    with pytest.raises(OSError, match=r"checksum.*datasets/irish/irish\.tsv\.gz"):
+        benchmark.load("irish")
+    digest = hashlib.sha256(content).hexdigest()
+    monkeypatch.setitem(vars(pmlb)["_SHA256"], "irish", digest)
+    data = benchmark.load("irish")
+    assert (data.X.to_numpy().tolist(), data.y.tolist()) == ([[1, 2], [3, 4]], [0, 1])
