@@ -11,6 +11,7 @@ from softmaxlab.symbolic.statements import (
     descent,
     gradient,
     intervals,
+    kernels,
     penalties,
     probabilities,
     scores,
@@ -27,6 +28,7 @@ STATEMENTS = {
         penalties,
         curvature,
         backpropagation,
+        kernels,
         intervals,
     )
     for name, each in vars(module).items()
