@@ -1,68 +1,65 @@
-"""The CPU time of `compare` beside the first release's, on the same models and folds.
+"""The CPU time of `compare`, beside scikit-learn's nested cross-validation.
 
-The models are the release's defaults. `git worktree add PATH e0483ce` makes the
-checkout that this needs.
+Both tune λ of a linear model on three inner folds, within the same outer folds.
 """
 
 import argparse
-import os
-import pickle
-import sys
-from pathlib import Path
-from subprocess import PIPE, Popen
+import time
+import warnings
 
 import numpy as np
-from scipy.stats import gmean
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegressionCV
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from threadpoolctl import threadpool_limits
 
-from benchmarks import print_heading, released_compare
-from softmaxlab import load_dataset
-from softmaxlab.data.suite import SUITE
-
-
-def small_tables():
-    return [name for name in SUITE if 100 <= len(load_dataset(name).y) <= 1000]
-
-
-def start_release(checkout):
-    environment = os.environ | {"PYTHONPATH": str(checkout / "src")}
-    command = [sys.executable, "-P", released_compare.__file__]
-    return Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
+from benchmarks import print_heading
+from softmaxlab import TunedSoftmax, compare, load_dataset
 
 
-def race(release, name, folds):
-    """Print a table's row, and return the two times."""
-    data = load_dataset(name)
-    pickle.dump((data.X, data.y, folds), release.stdin)
-    release.stdin.flush()
-    models, before, expected = pickle.load(release.stdout)
-    now, found = released_compare.timed(data.X, data.y, models, folds)
-    differing = np.not_equal(found, expected)
+def peer(n_examples, n_classes, strengths):
+    """The same encoding, scaling and values of λ, with scikit-learn's own solver."""
+    encoder = make_column_transformer(
+        (
+            SimpleImputer(strategy="median"),
+            make_column_selector(dtype_include="number"),
+        ),
+        remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
+    )
+    Cs = 1 / (min(n_classes - 1, 2) * n_examples * np.array(strengths))
+    search = LogisticRegressionCV(Cs=Cs, cv=3, scoring="neg_log_loss", max_iter=1000)
+    return make_pipeline(encoder, StandardScaler(), search)
+
+
+def print_row(name, folds):
+    data, ours = load_dataset(name), TunedSoftmax()
+    inner_size = len(data.y) * (folds - 1) / folds * 2 / 3
+    theirs = peer(inner_size, data.y.nunique(), ours.strengths)
+    start = time.process_time()
+    result = compare(data.X, data.y, {"linear": ours}, folds, n_jobs=1)
+    middle = time.process_time()
+    scores = cross_val_score(theirs, data.X, data.y, cv=PredefinedSplit(result.folds))
+    first, second = middle - start, time.process_time() - middle
     print(
-        f"| {name} | {before:.1f} s | {now:.1f} s | {before / now:.1f}× "
-        f"| {differing.sum()} of {differing.size:,} |",
+        f"| {name} | {result.table['accuracy'].item():.1%} in {first:.1f} s "
+        f"| {scores.mean():.1%} in {second:.1f} s | {second / first:.1f}× |",
         flush=True,
     )
-    return before, now
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("release", type=Path, help="a checkout of commit e0483ce")
-    parser.add_argument("tables", nargs="*", help="by default the suite's small ones")
+    default = ["wine", "breast-cancer", "digits", "credit.g", "vehicle"]
+    parser.add_argument("datasets", nargs="*", default=default)
     parser.add_argument("--folds", type=int, default=10)
-    options = parser.parse_intermixed_args()
-    if not (options.release / "src" / "softmaxlab" / "basis.py").is_file():
-        parser.error(f"{options.release} is no checkout of softmaxlab")
-
-    names = options.tables or small_tables()
-    print_heading("table", "release", "now", "ratio", "predictions that differ")
-    with start_release(options.release) as release:
-        before, now = np.transpose([race(release, n, options.folds) for n in names])
-    print(f"| geometric mean | | | {gmean(before / now):.1f}× | |")
-    print(
-        f"| all together | {before.sum():.0f} s | {now.sum():.0f} s "
-        f"| {before.sum() / now.sum():.1f}× | |"
-    )
+    options = parser.parse_args()
+    print_heading("dataset", "compare", "scikit-learn", "ratio")
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        for name in options.datasets:
+            print_row(name, options.folds)
 
 
 if __name__ == "__main__":

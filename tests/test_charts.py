@@ -33,13 +33,13 @@ def legend(figure):
         (confusions_figure, FRAME),
     ],
 )
-def test_there_is_one_titled_panel_for_each_table(draw, panel, count):
+def test_there_is_one_titled_panel_for_each_frame(draw, panel, count):
     titles = list("abcde"[:count])
     figure = draw(dict.fromkeys(titles, panel))
     assert [axes.get_title() for axes in figure.axes] == titles
 
 
-def test_the_panel_above_a_gap_names_its_axis():
+def test_the_panel_above_an_empty_place_names_its_axis():
     figure = plots.lines_figure(dict.fromkeys("abcde", FRAME), "x", "y")
     assert [axes.get_xlabel() for axes in figure.axes] == ["", "", "", "x", "x"]
 
@@ -79,6 +79,6 @@ def test_regions_name_the_columns_and_every_one_of_many_classes():
     assert figure.axes[0].get_ylabel() == "flat"
 
 
-def test_regions_of_a_wider_table_are_refused_with_the_remedy():
+def test_regions_of_a_wider_dataset_are_refused_with_the_remedy():
     with pytest.raises(ValueError, match="'iris' has 4 columns"):
         plots.regions_figure({"": (even, load_dataset("iris"))})

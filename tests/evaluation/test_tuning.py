@@ -166,6 +166,23 @@ def test_it_warns_when_only_one_class_can_be_validated():
         TunedSoftmax(strengths=[1]).fit(groups[:, None], groups == 0, groups=groups)
 
 
+def test_a_search_on_a_sample_fits_the_winner_to_everything():
+    sizes = []
+
+    def spy(X):
+        sizes.append(len(X))
+        return X
+
+    y = np.r_[np.arange(396) % 2, [2] * 4]
+    rows = np.random.default_rng(0).normal(size=(400, 30))
+    search = TunedSoftmax([SoftmaxClassifier(spy)], [1, 1e-6], search_size=100)
+    winner = search.fit(rows, y).best_estimator_
+    assert max(size for size in sizes if size < 400) <= 104 and 400 in sizes
+    assert winner.penalty.strength == pytest.approx(
+        1 / 4, abs=0.01
+    )  # noise wants λ = 1
+
+
 def test_a_search_shows_one_bar_that_only_moves_forward(made):
     TunedSoftmax([SoftmaxClassifier()] * 2, [1, 0.1]).fit(X, Y)
     (bar,) = made

@@ -12,6 +12,9 @@ from softmaxlab.tuning.search import TunedSoftmax, class_weight
 
 # Far below the noise of cross-validation, and a few steps quicker than the default.
 _SOLVER = Newton(tolerance=1e-4)
+# A search costs in proportion to examples × classes. Beyond this it sees a sample.
+_SEARCH_CELLS, _FEWEST_SEARCHED = 40_000, 1500
+_ROUGH_SOLVER = Newton(tolerance=1e-2)  # the last 1% of the loss changes few labels
 _STRETCHES = (1, 2)
 _FEWEST_CENTRES = 10
 _FEW_FEATURES = 5  # whose products of three are still few
@@ -26,12 +29,12 @@ def default_models(
     only its size and its numbers of values count.
     """
     allowed = most_columns(len(X), n_classes)
-    models: dict[str, Any] = {"linear": _tuned([None], scoring)}
+    models: dict[str, Any] = {"linear": _tuned([None], len(X), n_classes, scoring)}
     notes = []
     for name, bases in _kinds(X, n_classes).items():
         sizes = {basis: basis.size_on(X) for basis in bases}
         if fitting := [basis for basis in bases if sizes[basis] <= allowed]:
-            models[name] = _tuned(fitting, scoring)
+            models[name] = _tuned(fitting, len(X), n_classes, scoring)
         else:
             notes.append(
                 f"{name!r} was left out: it would make {sizes[bases[0]]:,} columns, "
@@ -61,9 +64,12 @@ def _kinds(X: Array, n_classes: int) -> dict[str, list[Basis]]:
     return kinds
 
 
-def _tuned(bases: list[Any], scoring: str) -> TunedSoftmax:
-    settings: dict[str, Any] = {
-        "solver": _SOLVER,
+def _tuned(bases: list[Any], n_rows: int, n_classes: int, scoring: str) -> TunedSoftmax:
+    size = max(_FEWEST_SEARCHED, _SEARCH_CELLS // n_classes)
+    is_large = n_rows > size
+    shared: dict[str, Any] = {
+        "solver": _ROUGH_SOLVER if is_large and scoring != "log_loss" else _SOLVER,
         "class_weight": class_weight(scoring),
     }
-    return TunedSoftmax([SoftmaxClassifier(basis, **settings) for basis in bases])
+    candidates = [SoftmaxClassifier(basis, **shared) for basis in bases]
+    return TunedSoftmax(candidates, search_size=size if is_large else None)

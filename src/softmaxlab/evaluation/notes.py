@@ -10,7 +10,7 @@ import pandas as pd
 from softmaxlab._support.wording import quote
 from softmaxlab.evaluation.encoding import MOST_CATEGORIES, TableEncoder
 from softmaxlab.evaluation.trial import Trial, quiet_fit
-from softmaxlab.fitting.scaling import warn_of_strays
+from softmaxlab.fitting.scaling import warn_of_outliers
 from softmaxlab.tuning.folds import Numbers
 
 _SUBJECTS = {
@@ -68,7 +68,7 @@ def outlier_notes(
         return []
     numbers = TableEncoder().fit_transform(table.select_dtypes(["number", "bool"]))
     with quiet_fit() as caught:
-        warn_of_strays(
+        warn_of_outliers(
             numbers.to_numpy(), np.ones(len(table)), numbers.columns.__getitem__
         )
     return [str(each.message) for each in caught]

@@ -14,7 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation.encoding import TableEncoder
 from softmaxlab.fitting import inputs
-from softmaxlab.fitting.settings import read_bases
+from softmaxlab.fitting.hyperparameters import read_bases
 from softmaxlab.tuning.adapter import ClassifierAdapter
 from softmaxlab.tuning.automatic import AutoSoftmax
 from softmaxlab.tuning.folds import Numbers

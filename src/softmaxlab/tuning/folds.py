@@ -13,6 +13,7 @@ from softmaxlab.fitting import inputs
 
 Numbers: TypeAlias = NDArray[np.intp]
 
+_FEWEST_OF_A_CLASS = 10
 _BUNDLES_IN_A_FOLD = 10  # of one class; more would hardly improve the balance
 # Two groups are of similar size within this fraction of their class's size in a fold.
 _SIMILAR = 0.2
@@ -52,6 +53,14 @@ def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
             "own."
         )
     return pd.factorize(values)[0]
+
+
+def sample_rows(codes: Numbers, rows: Numbers, size: int, seed: int) -> Numbers:
+    """Return about ``size`` of the rows at random, with at least ten of each class."""
+    shuffled = np.random.default_rng(seed).permutation(rows)
+    place_in_class = pd.Series(shuffled).groupby(codes[shuffled]).cumcount().to_numpy()
+    drawn = np.arange(len(shuffled)) < size
+    return np.sort(shuffled[drawn | (place_in_class < _FEWEST_OF_A_CLASS)])
 
 
 def assign_folds(groups: Numbers, codes: Numbers, folds: int, seed: int) -> Numbers:

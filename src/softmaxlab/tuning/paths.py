@@ -28,6 +28,7 @@ class InnerFolds(NamedTuple):
     fit_weights: Array
     validation_weights: Array
     splits: list[tuple[Numbers, Numbers]]  # the training and the validation rows
+    fraction_seen: float  # of the examples
 
 
 def fit_at(

@@ -12,7 +12,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from softmaxlab._support.arrays import Array, Mask
+from softmaxlab._support.arrays import Array
 from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import read_list, require_choice, require_count
 from softmaxlab._support.wording import warn
@@ -25,6 +25,7 @@ from softmaxlab.tuning.folds import (
     assign_group_folds,
     read_groups,
     repeat_groups,
+    sample_rows,
 )
 from softmaxlab.tuning.hyperparameters import hyperparameters, with_hyperparameters
 from softmaxlab.tuning.paths import InnerFolds, fit_at, validation_losses
@@ -118,6 +119,10 @@ class TunedSoftmax(SoftmaxSearch):
         accuracy the classes count equally in it, and in the default candidate's fit.
     cv : scikit-learn splitter or list of (train, test) indices, optional
         Inner folds of your own, such as ``TimeSeriesSplit()``, in place of ``folds``.
+    search_size : int, optional
+        About the most examples that the search sees; by default all. The winner is
+        fitted to all of them, with λ scaled down by the fraction that was seen (the
+        same prior on the weights), but not below the least of ``strengths``.
 
     Attributes
     ----------
@@ -138,6 +143,7 @@ class TunedSoftmax(SoftmaxSearch):
 
     # For searches that were pickled without these.
     cv: Any = None
+    search_size: int | None = None
     validation_losses_: pd.DataFrame | None = None
 
     def __init__(
@@ -148,6 +154,7 @@ class TunedSoftmax(SoftmaxSearch):
         random_state: int = 0,
         scoring: str | None = None,
         cv: Any = None,
+        search_size: int | None = None,
     ) -> None:
         self.candidates = candidates
         self.strengths = strengths
@@ -155,6 +162,7 @@ class TunedSoftmax(SoftmaxSearch):
         self.random_state = random_state
         self.scoring = scoring
         self.cv = cv
+        self.search_size = search_size
 
     def fit(
         self, X: Any, y: Any, sample_weight: ArrayLike | None = None, groups: Any = None
@@ -177,7 +185,8 @@ class TunedSoftmax(SoftmaxSearch):
         with one_bar("Tuning"):
             losses = validation_losses(candidates, inner, strengths)
             best, place = _lowest(losses)
-            winner = fit_at(candidates[best], strengths[place], X, y, sample_weight)
+            strength = max(strengths[place] * inner.fraction_seen, strengths[-1])
+            winner = fit_at(candidates[best], strength, X, y, sample_weight)
         self.best_estimator_ = winner
         self.validation_losses_ = pd.DataFrame(
             losses,
@@ -247,8 +256,13 @@ class TunedSoftmax(SoftmaxSearch):
         if groups is not None:
             groups = read_groups(groups, X, len(values))
         codes = inputs.number_labels(labels)[1]
+        rows = np.flatnonzero(counts)
+        n_counted = len(rows)
+        if self.search_size is not None:
+            require_count("search_size", self.search_size)
+            rows = sample_rows(codes, rows, self.search_size, self.random_state)
         splits, scored = [], np.zeros(len(values), dtype=bool)
-        for train, held in self._splits(values, codes, groups, counts > 0):
+        for train, held in self._splits(values, codes, groups, rows):
             # A class that a fit never saw says nothing about λ.
             seen = np.unique(codes[train])
             held = held[np.isin(codes[held], seen)]
@@ -260,20 +274,22 @@ class TunedSoftmax(SoftmaxSearch):
         weights = inputs.weigh_classes(
             class_weight(self.scoring), codes, counts * scored
         )
-        return InnerFolds(values, labels, counts, weights, splits)
+        return InnerFolds(
+            values, labels, counts, weights, splits, len(rows) / n_counted
+        )
 
     def _splits(
-        self, values: Array, codes: Numbers, groups: Numbers | None, counted: Mask
+        self, values: Array, codes: Numbers, groups: Numbers | None, rows: Numbers
     ) -> list[tuple[Numbers, Numbers]]:
-        """Return each inner fold's training and held-out rows, of those that count."""
-        rows, seed = np.flatnonzero(counted), self.random_state
+        """Return each inner fold's training and validation rows, of those given."""
+        seed = self.random_state
         if self.cv is not None:
             given = check_cv(self.cv, codes, classifier=True).split(
                 values, codes, groups
             )
             return [(rows[np.isin(rows, a)], rows[np.isin(rows, b)]) for a, b in given]
         if groups is None:
-            distinct = pd.factorize(repeat_groups(values)[rows])[0]
+            distinct = repeat_groups(values[rows])
             fold_of = assign_folds(distinct, codes[rows], self.folds, seed)
         else:
             fold_of = assign_group_folds(groups[rows], codes[rows], self.folds, seed)
