@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from softmaxlab.data.reading.files import require_within
@@ -52,8 +53,14 @@ class Delimited(NamedTuple):
 
     def lengths(self, first: int) -> Any:
         """Count each row's cells by its line, both of which pandas does not report."""
-        found = {n: len(cells) for n, cells in self._records() if n >= first}
-        lengths = pd.Series([*found.values()], [*found])
+        text, separator = self
+        if '"' in text or separator == " ":
+            found = {n: len(cells) for n, cells in self._records() if n >= first}
+        else:  # the same counts, without splitting each row
+            lines = enumerate(text.rstrip("\n").split("\n")[first - 1 :], first)
+            blank = re.compile(rf"[\s{re.escape(separator)}]*").fullmatch
+            found = {n: 0 if blank(s) else s.count(separator) + 1 for n, s in lines}
+        lengths = pd.Series(np.fromiter(found.values(), int), np.fromiter(found, int))
         require_within(columns=lengths.max(), cells=lengths.max() * len(lengths))
         return lengths
 

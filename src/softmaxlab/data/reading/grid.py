@@ -14,6 +14,7 @@ from softmaxlab.data.reading.files import require_within
 from softmaxlab.data.reading.layout import Layout, padded
 
 UNNAMED = re.compile(r"column \d+")
+_STRIP = np.frompyfunc(str.strip, 1, 1)
 _TOTAL = re.compile(
     r"(?i)(grand )?totals?\b.*|(sum|summe|gesamt|合计|总计|(?P<mean>mean|average)):?"
 )
@@ -50,7 +51,8 @@ def make_grid(source: Delimited, layout: Layout, types: ColumnTypes, like: Any) 
     numbers = numbers.reindex(columns=range(lengths.max()), fill_value="")
 
     def typed(places: list[int]) -> Any:
-        return source.parse(lengths, places, dtype=object).map(str.strip).astype(object)
+        text = source.parse(lengths, places, dtype=object)
+        return pd.DataFrame(_STRIP(text.to_numpy()), text.index, places, dtype=object)
 
     cells = _cells(numbers, typed)
     for line in _totals(cells, layout.numeric, like):
@@ -78,7 +80,10 @@ def make_grid(source: Delimited, layout: Layout, types: ColumnTypes, like: Any) 
     place = dict(zip(names, used, strict=True))
 
     def as_text(some: list[str]) -> Any:
-        return typed([place[n] for n in some]).set_axis(some, axis=1).loc[cells.index]
+        text = cells[[place[name] for name in some]]
+        if not text.select_dtypes(float).empty:
+            text = typed([*text]).loc[cells.index]
+        return text.set_axis(some, axis=1)
 
     kinds = {name: layout.kinds[at] for name, at in place.items()}
     return Grid(cells[used].set_axis([*place], axis=1), kinds, as_text)
