@@ -1,97 +1,120 @@
-"""The parts of a report on a reader's table, whose names must stay text."""
+"""Set a notebook that has run as one page, with numbered figures and tables.
 
+Tags decide what is left out. A ``guide`` cell is an instruction to the author. Of a
+cell that is folded, a ``check`` or the ``settings``, only the outputs are shown.
+"""
+
+import base64
 import re
-import warnings
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 
-import pandas as pd
-from matplotlib.figure import Figure
+from nbformat import NotebookNode
 
-from softmaxlab._support.wording import count, listing
-from softmaxlab.book.experiments.shapes import with_spread
-from softmaxlab.book.markup import publish
-from softmaxlab.book.table import show_table
-from softmaxlab.evaluation import Comparison
-from softmaxlab.evaluation.metrics import MEASURES
-from softmaxlab.plots import lines_figure
+from softmaxlab._support.translation import language, localise
+from softmaxlab._support.translation.documents import in_markdown
+from softmaxlab.book.report.running import tags_of
+from softmaxlab.book.report.typesetting import (
+    CODE_STYLE,
+    code_html,
+    formula_html,
+    markdown_html,
+    with_formulas,
+)
 
-_MOST_NOTES = 6  # under one experiment
-_WARNED = re.compile(r"Model ('.*?') warned: (.*?)( \(now [^)]*\))?\.?")
-_NO_MATHS = "mathjax_ignore tex2jax_ignore"
-
-
-def say_as_typed(*paragraphs: str, kind: str = "finding") -> None:
-    """Show text in which no character is Markdown, HTML or maths."""
-    if kept := [text for text in paragraphs if text]:
-        html = (f'<p class="{kind} {_NO_MATHS}">{escape(text)}</p>' for text in kept)
-        publish({"text/html": "".join(html), "text/plain": "\n".join(kept)})
-
-
-class Notes:
-    """The warnings of a report's runs, shown on its page, and each only once."""
-
-    def __init__(self) -> None:
-        self._shown: set[str] = set()
-        self._waiting: list[str] = []
-
-    @contextmanager
-    def taken(self) -> Iterator[None]:
-        """Keep the warnings of a block for the next :meth:`show`."""
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            yield
-        self._waiting += [str(each.message) for each in caught]
-
-    def show(self, advice: Iterable[str] = ()) -> None:
-        """Show the advice in full, and the first few warnings that are new."""
-        advice = list(advice)
-        new = dict.fromkeys([*advice, *self._waiting])
-        unseen = [text for text in new if text not in self._shown]
-        lines = [f"Note: {text}" for text in _gathered(unseen)]
-        self._shown.update(new)
-        self._waiting = []
-        most = len(advice) + _MOST_NOTES
-        if len(lines) > most:
-            lines[most:] = [f"And {count(len(lines) - most, 'more note')}."]
-        say_as_typed(*lines, kind="note")
+_PAGE = """<!doctype html>
+<html lang="{language}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{style}</style>
+<main>
+{body}
+</main>
+</html>
+"""
+_WITHOUT_CODE = {"hide-input", "remove-input", "check", "settings"}
+_TITLE = re.compile(r'<p class="title [^>]*>(.*?)</p>')
+_AUTHOR = re.compile(r'<p class="author [^>]*>.*?</p>')
+_FIGURE = re.compile(
+    r'(?s)(<figure class="book-(figure|table)"(?:(?!</figure>).)*?<figcaption[^>]*>)'
+)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
-def _gathered(notes: list[str]) -> list[str]:
-    """Give a warning once, with all the models that raised it."""
-    others, models = [], defaultdict(list)
-    for note in notes:
-        if found := _WARNED.fullmatch(note):
-            models[found[2]].append(found[1])
-        else:
-            others.append(note)
-    return others + [f"For {listing(names)}: {text}." for text, names in models.items()]
+def kind_of(output: NotebookNode) -> str:
+    """Return the kind that ``say_as_typed`` or ``advise`` gave an output, or ""."""
+    found = re.match(r'<p class="(\w+) ', output.get("data", {}).get("text/html", ""))
+    return found[1] if found else ""
 
 
-def show_grades(result: Comparison) -> None:
-    """Show each model's measures with their spread, and its size."""
-    columns = {m.words: with_spread(result.table, name) for name, m in MEASURES.items()}
-    table = pd.DataFrame(columns).assign(weights=result.table["weights"])
-    dash = " A dash marks a model that failed." if table.isna().any(axis=None) else ""
-    show_table(
-        table,
-        formats=",.0f",
-        caption="Means over the held-out folds, with their standard deviations. "
-        f"The last column counts the biases and the weights that are not 0.{dash}",
+def page_html(notebook: NotebookNode, file: Path, with_code: bool) -> str:
+    """Return the report of a notebook, which was read from ``file``."""
+    cells = (cell for cell in notebook.cells if "guide" not in tags_of(cell))
+    body = "\n".join(
+        part for cell in cells for part in _parts(cell, file.parent, with_code)
+    )
+    title, author = _TITLE.search(body), _AUTHOR.search(body)
+    if title:
+        rest = _AUTHOR.sub("", _TITLE.sub("", body))
+        body = f"<h1>{title[1]}</h1>{author[0] if author else ''}{rest}"
+    return _PAGE.format(
+        language=language(),
+        title=title[1] if title else escape(file.stem),
+        style=CODE_STYLE + Path(__file__).with_suffix(".css").read_text("utf-8"),
+        body=_numbered(body),
     )
 
 
-def sweep_figure(
-    grades: pd.DataFrame, setting: str, scoring: str, colours: str = "models"
-) -> Figure:
-    """Draw curves of a measure against a setting, on a logarithmic axis."""
-    measure = MEASURES[scoring]
-    return lines_figure(
-        grades,
-        setting,
-        measure.words,
-        log="x",
-        percent=measure.higher_is_better,
-        colours=colours,
-    )
+def _parts(cell: NotebookNode, folder: Path, with_code: bool) -> Iterator[str]:
+    if cell.cell_type == "markdown":
+        is_answer, text = "answer" in tags_of(cell), cell.source
+        if language() == "zh" and not is_answer:
+            text = in_markdown(text, localise)
+        html = markdown_html(text, folder, cell.get("attachments", {}))
+        yield f'<div class="answer">{html}</div>' if is_answer else html
+    elif cell.cell_type == "raw":
+        yield f"<pre>{escape(cell.source)}</pre>"
+    else:
+        if with_code and cell.source.strip() and not tags_of(cell) & _WITHOUT_CODE:
+            yield code_html(cell.source)
+        for output in cell.outputs:
+            if kind_of(output) != "advice":
+                yield _output_html(output, folder)
+
+
+def _output_html(output: NotebookNode, folder: Path) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return with_formulas(data["text/html"])
+    if "text/markdown" in data:
+        return markdown_html(data["text/markdown"], folder, {})
+    if "text/latex" in data:
+        return formula_html(data["text/latex"].strip().strip("$"), displayed=True)
+    for kind in ("image/png", "image/jpeg", "image/svg+xml"):
+        if image := data.get(kind):  # a figure of the author's own
+            if kind == "image/svg+xml":
+                image = base64.b64encode(image.encode()).decode()
+            return (
+                f'<figure class="book-figure"><img alt="" src="data:{kind};base64,'
+                f'{escape(image)}"><figcaption></figcaption></figure>'
+            )
+    text = _TERMINAL_COLOUR.sub("", output.get("text") or data.get("text/plain", ""))
+    return f'<pre class="output">{escape(text.rstrip())}</pre>'
+
+
+def _numbered(body: str) -> str:
+    counts: Counter[str] = Counter()
+
+    def number(found: re.Match[str]) -> str:
+        counts[found[2]] += 1
+        n = counts[found[2]]
+        label = f"Figure {n}." if found[2] == "figure" else f"Table {n}."
+        return f"{found[1]}<b>{localise(label)}</b> "
+
+    return _FIGURE.sub(number, body)

@@ -1,6 +1,6 @@
-"""What an experiment showed, in words that follow its numbers on any table.
+"""What an experiment showed, in words that follow its numbers on any dataset.
 
-Each function returns plain text, which may hold the table's own names and labels.
+Each function returns plain text, which may hold the dataset's own names and labels.
 """
 
 from collections.abc import Iterable
@@ -9,74 +9,89 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softmaxlab._support.wording import count, listing, quote, quotes
-from softmaxlab.book.experiments.shapes import curves, per_class
-from softmaxlab.evaluation import Comparison, verdict
-from softmaxlab.evaluation.metrics import MEASURES, Measure
+from softmaxlab._support.wording import count, quote, quotes
+from softmaxlab.book.experiments.shapes import per_class
+from softmaxlab.evaluation import Comparison, Sweep, verdict
+from softmaxlab.evaluation.metrics import METRICS
 
 _TIE = 1e-9  # means of equal counts can differ by rounding
+_METRIC_MEANINGS = {
+    "accuracy": "The metric is accuracy, the proportion of right predictions.",
+    "balanced_accuracy": "The metric is balanced accuracy, the mean of the classes' "
+    "recalls. To match it, training weights each example inversely to the size of its "
+    "class, so that every class counts equally.",
+    "log_loss": "The metric is log-loss, the mean cross-entropy of the predicted "
+    "probabilities; lower is better.",
+}
 
 
 def protocol(result: Comparison, groups: str | None) -> str:
-    """Say how the models were judged, and what a guess would reach."""
-    measure = MEASURES[result.scoring]
-    guess = measure.level(result.table["baseline"].iloc[0])
-    whole = f", keeping the rows of each {quote(groups)} together" if groups else ""
-    return (
-        f"The {len(result.folds):,} rows were dealt into {result.folds.max() + 1} "
-        f"folds{whole}. Models are judged by their {measure.words} on the fold that "
-        f"they were not trained on, and {'higher' if measure.sign > 0 else 'lower'} is "
-        f"better. A guess that ignores the features has {guess}."
-    )
+    """Say how the models were scored, and what a guess would reach."""
+    metric, repeats = METRICS[result.scoring], result.scores["repeat"].nunique()
+    guess = metric.level(result.table["baseline"].iloc[0])
+    lines = [
+        f"The {len(result.folds):,} examples were split into {result.folds.max() + 1} "
+        "folds, and each model was scored on each fold after training on the others."
+    ]
+    if groups:
+        lines.append(f"The examples of each {quote(groups)} stayed in one fold.")
+    if repeats > 1:
+        lines.append(f"This was done {repeats} times, each with a new split.")
+    lines.append(_METRIC_MEANINGS[result.scoring])
+    lines.append(f"A baseline that ignores the features scores {guess}.")
+    return " ".join(lines)
 
 
 def contest(result: Comparison) -> str:
-    """Say which model leads, and from which others it can be told apart."""
-    measure = MEASURES[result.scoring]
-    return verdict.finding(
-        result.table, measure, _leader(result), result.beats_guessing
-    )
+    """Say which model leads, and over which others its lead is significant."""
+    metric, leader = METRICS[result.scoring], leader_of(result)
+    return verdict.finding(result.table, metric, leader, result.beats_guessing)
 
 
-def standing(result: Comparison) -> str:
-    """Say in short which model leads, and which are detectably behind it."""
-    measure, leader = MEASURES[result.scoring], _leader(result)
-    rivals = result.table.dropna(subset=measure.name).drop(index=leader)
+def lead(result: Comparison) -> str:
+    """Say in short which model leads, and which are significantly behind it."""
+    metric, leader = METRICS[result.scoring], leader_of(result)
+    rivals = result.table.dropna(subset=metric.name).drop(index=leader)
     behind = rivals.index[rivals["low"] * rivals["high"] > 0]
-    level = measure.level(result.table[measure.name].loc[leader])
-    text = f"none has a better {measure.words} than {quote(leader)}, with {level}."
+    level = metric.level(result.table[metric.name].loc[leader])
+    text = f"Of {quotes(result.table.index)}, {quote(leader)} leads with {level}."
     if len(behind):
-        return f"{text} It is detectably better than {quotes(behind)}."
-    return f"{text} No difference is detectable." if len(rivals) else text
+        return f"{text} Its lead over {quotes(behind)} is statistically significant."
+    if len(rivals):
+        return f"{text} No difference among them is statistically significant."
+    return text
 
 
 def nonlinearity(result: Comparison) -> str:
-    """Say whether a basis pays, by the intervals that the verdict uses."""
-    measure, linear = MEASURES[result.scoring], result.table.T["linear"]
+    """Say whether a basis helps, by the intervals that the verdict uses."""
+    metric, linear = METRICS[result.scoring], result.table.T["linear"]
     if linear["error"]:
-        return "The linear model failed, so the bases cannot be held against it."
-    if result.table[measure.name].count() == 1:
-        return "No nonlinear model finished, so there is none to hold against it."
-    lead = abs(linear["difference"])
-    level = (
-        f"the linear model's {measure.words} of {measure.level(linear[measure.name])}"
+        return "The linear model failed, so no basis can be compared with it."
+    if result.table[metric.name].count() == 1:
+        return "No nonlinear model finished, so none can be compared with the linear."
+    gain, level = abs(linear["difference"]), metric.level(linear[metric.name])
+    if gain < _TIE:
+        return f"No basis improves on the linear {metric.words} of {level}."
+    text = (
+        f"The model {quote(leader_of(result))} improves on the linear {metric.words} "
+        f"of {level} by {metric.difference(gain)}."
     )
-    if lead < _TIE:
-        return f"No basis improves on {level}."
-    gain = f"{quote(_leader(result))} improves on {level} by {measure.gap(lead)}"
     if linear["low"] * linear["high"] > 0:
-        return f"A basis pays on this table: {gain}, which is detectable."
-    return f"These rows do not show that a basis pays: {gain}, which is not detectable."
+        return f"{text} That is statistically significant, so a basis helps here."
+    return (
+        f"{text} That is not statistically significant, so this dataset does not show "
+        "that a basis helps."
+    )
 
 
 def choice(result: Comparison) -> str:
-    """Give the chosen model's grade beside that of a guess."""
-    measure, row = MEASURES[result.scoring], result.table.loc[result.best_name]
-    caveat = " Even the leading model is not detectably better than that guess."
+    """Give the chosen model's score beside the baseline's."""
+    metric, row = METRICS[result.scoring], result.table.loc[result.best_name]
+    caveat = " Even the leading model is not significantly better than the baseline."
     return (
-        f"The chosen model is {quote(result.best_name)}. Its held-out {measure.words} "
-        f"is {measure.level(row[measure.name])}, where a guess has "
-        f"{measure.level(row['baseline'])}.{'' if result.beats_guessing else caveat}"
+        f"The chosen model is {quote(result.best_name)}. Its held-out {metric.words} "
+        f"is {metric.level(row[metric.name])}, and that of the baseline is "
+        f"{metric.level(row['baseline'])}.{'' if result.beats_guessing else caveat}"
     )
 
 
@@ -84,136 +99,75 @@ def mistakes(counts: pd.DataFrame) -> str:
     """Name the commonest mistake in a confusion matrix, and the class least found."""
     wrong = counts.to_numpy() * ~np.eye(len(counts), dtype=bool)
     if not wrong.any():
-        return "It makes no mistake on the held-out rows."
+        return "It makes no mistake on the held-out examples."
     true, predicted = np.unravel_index(wrong.argmax(), wrong.shape)
     recall = per_class(counts)["recall"]
     least = recall.index[recall == recall.min()]
     return (
-        f"It is wrong on {wrong.sum():,} of the {counts.sum().sum():,} rows. No "
+        f"It is wrong on {wrong.sum():,} of the {counts.sum().sum():,} examples. No "
         f"mistake is commoner than taking {quote(counts.index[true])} for "
-        f"{quote(counts.index[predicted])} ({count(wrong.max(), 'row')}). Its lowest "
-        f"recall is {recall.min():.0%}, for {quotes(least)}."
+        f"{quote(counts.index[predicted])} ({count(wrong.max(), 'example')}). Its "
+        f"lowest recall is {recall.min():.0%}, for {quotes(least)}."
     )
 
 
 def importances(table: pd.DataFrame, scoring: str) -> str:
-    """Name the columns on which a model detectably relies."""
-    measure, needed = MEASURES[scoring], table[table["low"] > 0]
+    """Name the features whose permutation importance is significant."""
+    metric, needed = METRICS[scoring], table[table["low"] > 0]
     if needed.empty:
-        return f"No one column, when shuffled, detectably worsens the {measure.words}."
+        return f"No one feature, when shuffled, significantly harms the {metric.words}."
     return (
-        f"The chosen model detectably relies on {len(needed)} of "
-        f"{count(len(table), 'column')}: {quotes(needed.index, 5)}. Shuffling "
-        f"{quote(needed.index[0])} worsens its {measure.words} by "
-        f"{measure.gap(needed['importance'].iloc[0])}."
+        f"The chosen model relies significantly on {len(needed)} of "
+        f"{count(len(table), 'feature')}: {quotes(needed.index, 5)}. Shuffling "
+        f"{quote(needed.index[0])} worsens its {metric.words} by "
+        f"{metric.difference(needed['importance'].iloc[0])}."
     )
 
 
-def rates(rows: pd.DataFrame, scoring: str) -> str:
-    """Say where SGD did best, and whether the rate decides which degree wins."""
-    measure = MEASURES[scoring]
-    grades = curves(rows, "rate", "degree", scoring).dropna(how="all")
-    winners = [set(_best(at_rate, measure)) for _, at_rate in grades.iterrows()]
-    unbeaten = sorted(set.intersection(*winners))
-    degree = (unbeaten or _best(_peaks(grades, measure), measure))[0]
-    text = f"With degree {degree}, SGD {_peak(grades[degree], measure, 'the rate')}."
-    if grades.shape[1] == 1:
-        return text
-    if unbeaten:
-        return f"{text} At no rate does another degree beat it."
-    return f"{text} No degree peaks better, but which is ahead depends on the rate."
-
-
-def methods(rows: pd.DataFrame, scoring: str) -> str:
-    """Hold the choice of rate against the choice of method, and both against Newton."""
-    measure, parts = MEASURES[scoring], []
-    rows = rows.dropna(subset=scoring)
-    grades = curves(rows[rows["rate"] > 0], "rate", "method", scoring)
-    if grades.size:
-        peaks = _peaks(grades, measure)
-        parts.append(
-            f"At their best rates the optimisers reach {_span(peaks, measure)}. "
-            f"Changing one optimiser's rate moves its {measure.words} by up to "
-            f"{measure.gap((grades.max() - grades.min()).max())}."
-        )
-    for _, row in rows[rows["rate"] == 0].iterrows():
-        level = measure.level(row[scoring])
-        parts.append(f"{row['method']}, with no rate to tune, reaches {level}.")
-    return " ".join(parts)
-
-
-def strengths(rows: pd.DataFrame, scoring: str) -> str:
-    """Say where each penalty did best."""
-    grades = curves(rows.dropna(subset=scoring), "strength", "penalty", scoring)
-    return " ".join(
-        f"{kind} {_peak(curve.dropna(), MEASURES[scoring], 'λ =')}."
-        for kind, curve in grades.items()
+def optimisers(by_rate: Sweep, optimum: Comparison, steps: int) -> str:
+    """Set the best first-order run beside the optimum of the same objective."""
+    metric = METRICS[by_rate.scoring]
+    best = metric.sign * (metric.sign * by_rate.table["validation"]).max()
+    solved = optimum.table[metric.name].iloc[0]
+    text = (
+        f"The best of these runs scores {metric.level(best)}, with "
+        f"{quote(by_rate.best['optimiser'])} at the learning rate "
+        f"{by_rate.best['learning_rate']:g}. Solved to its optimum, the same model "
+        f"scores {metric.level(solved)} on the same folds. Each run stops after "
+        f"{steps:,} steps, so a worse score than that means unfinished or unstable "
+        "training, and says nothing against the model."
     )
+    if metric.sign * (best - solved) > _TIE:
+        text += " A better one can come from stopping early, or from chance."
+    return text
 
 
 def sparsity(result: Comparison) -> str:
     """Say how many weights each penalty keeps."""
-    weights = result.table["weights"][["L1", "L2"]].dropna()
-    each = [f"{number:,.0f} under {kind}" for kind, number in weights.items()]
-    if not each:
+    l1, l2 = result.table["weights"][["L1", "L2"]]
+    if np.isnan([l1, l2]).any():
         return ""
-    return (
-        "The mean number of biases and of weights that are not 0 is "
-        f"{' and '.join(each)}."
-    )
+    return f"On average L1 keeps {l1:,.0f} weights and biases, and L2 keeps {l2:,.0f}."
 
 
 def agreement(
     labels: "pd.Series[Any]", predictions: "pd.Series[Any]", classes: Iterable[Any]
 ) -> str:
-    """Hold a second table's predictions against its own labels."""
+    """Compare a second file's predictions with its own labels."""
     known = labels.notna().to_numpy()
     if not known.any():
         return ""
     given = labels[known].astype(object)
     right = sum(given.to_numpy() == predictions.to_numpy(object)[known])
     text = (
-        f"That table has labels of its own, and {right:,} of those {len(given):,} "
+        f"That file has labels of its own, and {right:,} of those {len(given):,} "
         f"({right / len(given):.1%}) were predicted rightly."
     )
     if unseen := sorted(set(given) - set(classes), key=str):
-        text += f" Training never saw {quotes(unseen)}, so those rows count as wrong."
+        text += f" Training never saw {quotes(unseen)}, so those count as wrong."
     return text
 
 
-def _leader(result: Comparison) -> Any:
-    return (MEASURES[result.scoring].sign * result.table[result.scoring]).idxmax()
-
-
-def _peaks(grades: pd.DataFrame, measure: Measure) -> "pd.Series[float]":
-    return grades.max() if measure.higher_is_better else grades.min()
-
-
-def _best(grades: "pd.Series[float]", measure: Measure) -> list[Any]:
-    """Return every setting that has the best grade."""
-    gains = measure.sign * grades
-    return list(gains.index[gains >= gains.max() - _TIE])
-
-
-def _peak(curve: "pd.Series[float]", measure: Measure, setting: str) -> str:
-    best = _best(curve, measure)
-    level = f"{measure.words} of {measure.level(curve[best[0]])}"
-    article = "an" if level.startswith("a") else "a"
-    if len(best) == len(curve) > 1:
-        return f"has {article} {level} at every value tried"
-    text = f"reaches its best {level} at {setting} {_either(best)}"
-    if len(best) > 2 and best == [*curve.loc[best[0] : best[-1]].index]:
-        span = f"from {setting} {best[0]:g} to {best[-1]:g}"
-        return f"reaches its best {level} at every value tried {span}"
-    if len(curve) > 1 and best in ([curve.index.min()], [curve.index.max()]):
-        text += ", the end of the range tried, so a value beyond it may do better"
-    return text
-
-
-def _either(values: Iterable[float]) -> str:
-    return listing((f"{value:g}" for value in values), joint="or")
-
-
-def _span(grades: "pd.Series[float]", measure: Measure) -> str:
-    low, high = measure.level(grades.min()), measure.level(grades.max())
-    return low if low == high else f"from {low} to {high}"
+def leader_of(result: Comparison) -> Any:
+    """Return the name of the model with the best mean score."""
+    return (METRICS[result.scoring].sign * result.table[result.scoring]).idxmax()

@@ -1,0 +1,83 @@
+"""Text that stays as typed, and notes split into a finding and its advice.
+
+A notebook shows both. A report keeps the finding, and sends the advice to the terminal.
+"""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+
+from softmaxlab._support.wording import listing
+from softmaxlab.book.markup import publish
+
+QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)""")
+_WARNED = re.compile(r"Model ('.*?') warned: (.*)")
+_ADVICE = re.compile(
+    r"\w=|[a-z]_[a-z]|^(?:If|To|Pass|See|Try|Use|Check|Lower|Raise|Merge|Drop|Write"
+    r"|Recalculate|Scale|Add|Take|Give)\b"
+)
+
+
+def say_as_typed(*paragraphs: str, kind: str = "finding") -> None:
+    """Show text in which no character is Markdown, HTML or maths."""
+    if kept := [text for text in paragraphs if text]:
+        opening = f'<p class="{kind} mathjax_ignore tex2jax_ignore">'
+        html = "".join(f"{opening}{escape(text)}</p>" for text in kept)
+        publish({"text/html": html, "text/plain": "\n".join(kept)})
+
+
+def finding_of(note: str) -> str:
+    """Return a note without the sentences at its end that say what to do.
+
+    >>> finding_of("Left out column 'No. If': it counts the rows. See keep=.")
+    "Left out column 'No. If': it counts the rows."
+    """
+    masked = QUOTED.sub(lambda found: "·" * len(found[0]), note)
+    for sentence in re.finditer(r"(?<=[.?]) (.+?)(?=[.?] |$)", masked):
+        if _ADVICE.search(sentence[1]):
+            return note[: sentence.start()]
+    return note
+
+
+class Notes:
+    """The notes and warnings of a report's runs, each shown only once."""
+
+    def __init__(self) -> None:
+        self._shown: set[str] = set()
+        self._waiting: list[str] = []
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        """Keep the warnings of a block for the next :meth:`show`."""
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield
+        self._waiting += [str(each.message) for each in caught]
+
+    def show(self, notes: Iterable[str] = ()) -> None:
+        """Show those of these notes, and of the warnings kept, that are new."""
+        new = dict.fromkeys([*notes, *self._waiting])
+        findings, advice, warned = [], [], defaultdict(list)
+        for note in (each for each in new if each not in self._shown):
+            if found := _WARNED.fullmatch(note):  # often the same for many models
+                warned[finding_of(found[2])].append(found[1])
+                continue
+            findings.append(finding_of(note))
+            if findings[-1] != note:
+                advice.append(note)
+        for text, models in warned.items():
+            findings.append(f"Training gave a warning for {listing(models, 4)}. {text}")
+        self._shown.update(new)
+        self._waiting = []
+        say_as_typed(*findings, kind="note")
+        for note in advice:
+            advise(note, note.removeprefix(finding_of(note)).strip())
+
+
+def advise(in_terminal: str, in_notebook: str = "") -> None:
+    """Show what the author should do. It never reaches the report."""
+    text = escape(in_notebook or in_terminal)
+    html = f'<p class="advice mathjax_ignore tex2jax_ignore">{text}</p>'
+    publish({"text/html": html, "text/plain": in_terminal})
