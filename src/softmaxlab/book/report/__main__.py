@@ -84,7 +84,9 @@ def _write(given: argparse.Namespace, file: Path) -> None:
     if not is_notebook:
         notebook = running.own_data_notebook(_settings(given, file, page))
     elif unused := [name for name in _FOR_DATA if getattr(given, name)]:
-        raise ValueError(f"--{unused[0]} is for a data file. Edit the notebook instead.")
+        raise ValueError(
+            f"--{unused[0]} is for a data file. Edit the notebook instead."
+        )
     else:
         notebook = running.read_notebook(file)
     page.parent.mkdir(parents=True, exist_ok=True)

@@ -59,25 +59,24 @@ class Notes:
     def show(self, notes: Iterable[str] = ()) -> None:
         """Show those of these notes, and of the warnings kept, that are new."""
         new = dict.fromkeys([*notes, *self._waiting])
-        findings, advice, warned = [], [], defaultdict(list)
+        warned = defaultdict(list)
         for note in (each for each in new if each not in self._shown):
             if found := _WARNED.fullmatch(note):  # often the same for many models
                 warned[finding_of(found[2])].append(found[1])
                 continue
-            findings.append(finding_of(note))
-            if findings[-1] != note:
-                advice.append(note)
+            say_as_typed(finding := finding_of(note), kind="note")
+            if finding != note:
+                advise(note, note.removeprefix(finding).strip())
         for text, models in warned.items():
-            findings.append(f"Training gave a warning for {listing(models, 4)}. {text}")
+            names = listing(models, 4)
+            say_as_typed(f"Training gave a warning for {names}. {text}", kind="note")
         self._shown.update(new)
         self._waiting = []
-        say_as_typed(*findings, kind="note")
-        for note in advice:
-            advise(note, note.removeprefix(finding_of(note)).strip())
 
 
 def advise(in_terminal: str, in_notebook: str = "") -> None:
     """Show what the author should do. It never reaches the report."""
     text = escape(in_notebook or in_terminal)
-    html = f'<p class="advice mathjax_ignore tex2jax_ignore">{text}</p>'
+    style = 'style="margin-left:2em;font-size:85%"'
+    html = f'<p class="advice mathjax_ignore tex2jax_ignore" {style}>{text}</p>'
     publish({"text/html": html, "text/plain": in_terminal})

@@ -23,7 +23,7 @@ _BASES = {
     "cross terms": "Powers, and products of different features.",
     "splines": "A piecewise polynomial in each feature.",
     "radial": "Gaussian radial basis functions (RBF).",
-    "automatic": "Linear, or a Gaussian or Laplacian kernel, as the inner folds favour.",
+    "automatic": "Linear, or a Gaussian or Laplacian kernel, chosen on inner folds.",
 }
 _PREDICTIONS_SHOWN = 10
 

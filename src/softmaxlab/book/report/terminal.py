@@ -57,6 +57,8 @@ def options_of(text: str) -> dict[str, dict[str, Any]]:
 
 def with_flags(message: str) -> str:
     """Add how to give, on the command line, each argument that a message names."""
+    if message.startswith("Model "):  # its advice is about a model's arguments
+        return f"{message}\n  {_how_to_give('models')}"
     names = re.findall(r"\b([a-z_]+)=", QUOTED.sub("", message))
     hints = filter(None, map(_how_to_give, dict.fromkeys(names)))
     return "\n  ".join([message, *hints])
@@ -69,5 +71,5 @@ def _how_to_give(name: str) -> str:
         example = f'"{name}={EXAMPLES.get(name, "VALUE")}"'
         return f"Give it as in --options {example}, or to make as OPTIONS={example}."
     if name == "models":
-        return 'The command cannot do that; the notebook "Your own data" can.'
+        return 'The command cannot change the models; the notebook "Your own data" can.'
     return ""
