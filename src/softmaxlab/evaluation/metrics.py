@@ -32,15 +32,12 @@ class Metric:
         """Write a difference of scores: "1.3 points", or for the log-loss "0.013"."""
         return f"{100 * value:.1f} points" if self.higher_is_better else f"{value:.3f}"
 
-    gap = difference  # until book/report has moved to the new name
-
 
 METRICS = {
     "accuracy": Metric("accuracy", "accuracy"),
     "balanced_accuracy": Metric("balanced_accuracy", "balanced accuracy"),
     "log_loss": Metric("log_loss", "log-loss", higher_is_better=False),
 }
-MEASURES, Measure = METRICS, Metric  # until book/report has moved to the new names
 
 
 def metric_named(scoring: str) -> Metric:
