@@ -33,7 +33,10 @@ TASKS = {
         "open the notebooks in JupyterLab",
         [["jupyterlab", "--notebook-dir", str(ROOT / "chapters")]],
     ),
-    "report": ("write a report on a file, or of an assignment", [["tools.report"]]),
+    "report": (
+        "write the report of an assignment, or one on a data file",
+        [["softmaxlab.book.report"]],
+    ),
     "handout": ("write the assignment's handout for a class", [["tools.handout"]]),
     "mark": ("mark a folder of submissions", [["tools.mark"]]),
     "test": ("run the tests and every notebook", [["pytest", *WORKERS, *NBVAL]]),

@@ -82,8 +82,8 @@ def test_the_elastic_net_can_be_tuned():
 def test_each_solver_reaches_newtons_probabilities(example, tolerance):
     model = example()["model"]
     newton = SoftmaxClassifier(penalty=model.penalty).fit(WINE.X, WINE.y)
-    gaps = model.predict_proba(WINE.X) - newton.predict_proba(WINE.X)
-    assert np.abs(gaps).max() < tolerance
+    differences = model.predict_proba(WINE.X) - newton.predict_proba(WINE.X)
+    assert np.abs(differences).max() < tolerance
 
 
 def test_the_equation_is_proved():

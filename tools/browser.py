@@ -1,36 +1,13 @@
-"""Headless Chromium, for the PDF and for the tests of the built pages."""
+"""The built pages in headless Chromium, for the PDF and for the tests."""
 
-import os
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import Browser, Error, Page, Playwright
+from playwright.sync_api import Page
 
+from softmaxlab.book.report.printing import launch
+
+__all__ = ["BOOK", "launch", "open_typeset"]
 BOOK = Path(__file__).resolve().parent.parent / "_build" / "html"
-NO_BROWSER = (
-    "Chromium was not found. Install it, Chrome or Edge, name it in the variable "
-    "CHROMIUM, or run `python -m playwright install chromium`."
-)
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-_QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-]
-
-
-def launch(playwright: Playwright) -> Browser:
-    """Start the Chromium that is installed, or raise FileNotFoundError."""
-    chosen = os.environ.get("CHROMIUM")
-    names = [chosen] if chosen else [*_NAMES, playwright.chromium.executable_path]
-    if path := next(filter(None, map(shutil.which, names)), None):
-        return playwright.chromium.launch(executable_path=path, args=_QUIET)
-    # macOS and Windows keep a browser off the PATH; Playwright knows where.
-    for channel in () if chosen else ("chrome", "msedge"):
-        with suppress(Error):
-            return playwright.chromium.launch(channel=channel, args=_QUIET)
-    raise FileNotFoundError(NO_BROWSER)
 
 
 def open_typeset(page: Page, path: Path) -> None:

@@ -15,13 +15,16 @@ NOTES = [
     *("book/claims.py", "book/report", "book/results.py", "data/reading"),
     *("evaluation", "fitting/scaling.py", "plots", "solvers"),
 ]
-TOOLS = ["site/words.py", "site/live_words.py", "report.py"]
+TOOLS = ["site/words.py", "site/live_words.py", "handout.py"]
+FOR_THE_TERMINAL = ["__main__.py", "terminal.py", "running.py", "printing.py"]
 # Too short to be told from the names and keys in the code.
 PHRASES = [
     *("{0} and {1}", "{0} or {1}", "{0} more", "line {0}", "lines {0}"),
     *("chapter {0}", "see the {0}", "overview", "glossary", "bibliography"),
     *("API reference", "Contents", "Solution"),
     *("Run", "Check", "Train", "Stop", "Reset", "Dataset", "Degree", "Penalty"),
+    *("accuracy", "log-loss", "training", "validation", "weights", "model", "class"),
+    *("examples", "proportion", "degree", "penalty", "difference", "linear", "basis"),
 ]
 _CODE = re.compile(r"[<>\\|]|\[\^|\(\?|^\W*[a-z_]+\(")
 
@@ -33,6 +36,8 @@ def library_entries() -> Iterator[str]:
     for place in [*places, *(ROOT / "tools" / each for each in TOOLS)]:
         with_errors = place in places[: len(DIAGNOSES)]
         for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
+            if file.name in FOR_THE_TERMINAL:
+                continue
             for text in strings_in(ast.parse(file.read_text("utf-8")), with_errors):
                 yield from entries_of(text)
 

@@ -10,6 +10,7 @@ from sphinx.application import Sphinx
 
 from softmaxlab._support.translation import language
 from softmaxlab.book.links import without_dead_links
+from tools.formulas import add_formulas
 from tools.site.editions import marked, translate_notebook
 from tools.site.figures import FOLDER, settle_figures, svg_file
 from tools.site.pages import notebooks_of, outputs_of
@@ -38,6 +39,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
     Path(app.outdir, FOLDER).mkdir()
     for name, path in notebooks_of(app.env).items():
         notebook = outputs_of(app).executed(path)
+        add_formulas(notebook)
         stand_alone(notebook, app.config.with_solutions)
         for number, svg in enumerate(settle_figures(notebook), start=1):
             Path(app.outdir, svg_file(name, number)).write_text(svg, "utf-8")

@@ -17,8 +17,8 @@ _PREFIX = "softmaxlab."
 # A module that no longer exists, and the one that has its names.
 MODULES = {
     "basis": "bases",
-    "book.experiments.page": "book.report.page",
-    "book.experiments.sentences": "book.report.sentences",
+    "book.experiments.page": "book.released.report_page",
+    "book.experiments.sentences": "book.released.report_sentences",
     "book.findings": "book.released.unchosen.findings",
     "book.stored": "book.results",
     "book.unchosen": "book.released.unchosen",

@@ -1,4 +1,4 @@
-"""Hold a sentence of the book against the numbers that it speaks of."""
+"""Check a sentence of the book against the numbers that it speaks of."""
 
 import os
 from collections.abc import Callable

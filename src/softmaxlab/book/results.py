@@ -1,4 +1,4 @@
-"""Keep the small result of a long experiment, keyed on its code and its settings.
+"""Keep the small result of a long experiment, keyed on its code and the values it uses.
 
 The variable SOFTMAXLAB_STUDY sets what happens to the tables: ``verify`` recomputes and
 compares each, ``rewrite`` recomputes and stores each, and ``fill`` adds those missing.
@@ -42,8 +42,8 @@ def stored_result(
     Parameters
     ----------
     tolerance : float
-        When verified, a number may differ by this, or above 1 by four times this share
-        of itself.
+        When verified, a number may differ by this, or above 1 by four times this
+        fraction of itself.
     unsettled : str
         A pandas query for the rows whose runs never settle, so that the processor's
         rounding steers them; those may differ by 0.15.
@@ -99,8 +99,8 @@ class Experiment:
             return
         exception = f" ({_UNSETTLED} for runs that do not settle)"
         say(
-            f"**Stored result**, read from `chapters/results/{place}`. `make study` "
-            f"recomputes it to within {self.tolerance:g}"
+            f"**Stored result**, read from `chapters/results/{place}`. "
+            f"`python run.py study` recomputes it to within {self.tolerance:g}"
             f"{exception if self.unsettled else ''}."
         )
 
@@ -109,7 +109,7 @@ class Experiment:
     ) -> pd.DataFrame:
         kept = _find(file)
         if mode == "verify" and kept is None:
-            raise AssertionError(f"{file} is not stored. Run `make refresh`.")
+            raise AssertionError(f"{file} is not stored. Run `python run.py refresh`.")
         if kept and mode in ("", "fill"):
             text = kept.read_text("utf-8")
         else:
@@ -121,7 +121,7 @@ class Experiment:
             self._verify(table, kept)
             if folder := os.environ.get("SOFTMAXLAB_FRESH"):
                 _store(Path(folder, file), text)
-        return table  # when verifying, the claims are held against the fresh one
+        return table  # when verifying, the claims are checked against the fresh one
 
     def _verify(self, fresh: pd.DataFrame, path: Path) -> None:
         fresh = fresh.drop(columns=list(self.untested))
@@ -141,23 +141,25 @@ class Experiment:
             allowed[kept.query(self.unsettled).index] = _UNSETTLED
         agree = (np.abs(new - old) <= allowed) | (np.isnan(new) & np.isnan(old))
         if not agree.all():
-            gaps = [
+            differences = [
                 f"row {row}, {numeric[column]}: stored {old[row, column]:g}, now "
                 f"{new[row, column]:g}"
                 for row, column in np.argwhere(~agree)
             ]
             raise AssertionError(
-                f"{path.name} differs from a fresh run:\n" + "\n".join(gaps)
+                f"{path.name} differs from a fresh run:\n" + "\n".join(differences)
             )
 
 
 def stored_table(name: str) -> pd.DataFrame:
-    """Return the book's result of this experiment; in `make study`, the fresh one."""
+    """Return the book's result of this experiment; when verifying, the fresh one."""
     paths = list(FOLDER.glob(name + _ANY_KEY))
     if len(paths) != 1:
         paths = sorted(FOLDER.glob(f"{name}/*{_ANY_KEY}"))
     if not paths:
-        raise OSError(f"{FOLDER} must hold one table of {name!r}. Run `make refresh`.")
+        raise OSError(
+            f"{FOLDER} must hold one table of {name!r}. Run `python run.py refresh`."
+        )
     if folder := os.environ.get("SOFTMAXLAB_FRESH"):
         fresh = {path: folder / path.relative_to(FOLDER) for path in paths}
         paths = [fresh[path] if fresh[path].is_file() else path for path in paths]
