@@ -41,7 +41,8 @@ def print_row(name, folds):
     start = time.process_time()
     result = compare(data.X, data.y, {"linear": ours}, folds, n_jobs=1)
     middle = time.process_time()
-    scores = cross_val_score(theirs, data.X, data.y, cv=PredefinedSplit(result.folds))
+    same_folds = PredefinedSplit(result.folds)
+    scores = cross_val_score(theirs, data.X, data.y, cv=same_folds, scoring="accuracy")
     first, second = middle - start, time.process_time() - middle
     print(
         f"| {name} | {result.table['accuracy'].item():.1%} in {first:.1f} s "

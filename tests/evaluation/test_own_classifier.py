@@ -10,6 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.metrics import log_loss
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, validation_curve
 from sklearn.neighbors import NearestCentroid
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from softmaxlab import (
     SGD,
@@ -76,6 +78,15 @@ def test_it_scores_as_scikit_learns_version_of_it_does(kind):
     stored = pickle.loads(pickle.dumps(result.best_model))
     assert result.best_name == "mine" and stored.score(X, IRIS.y) > 0.85
     assert result.importances("mine", 1).index[0] == "petal length (cm)"
+
+
+def test_it_can_end_a_pipeline():
+    models = {
+        "mine": make_pipeline(StandardScaler(), Centroids()),
+        "theirs": make_pipeline(StandardScaler(), NearestCentroid()),
+    }
+    result = compare(IRIS.X, IRIS.y, models, **QUICK)
+    assert_array_equal(result.predictions("mine"), result.predictions("theirs"))
 
 
 def changed(**methods):

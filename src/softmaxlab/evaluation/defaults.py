@@ -15,6 +15,7 @@ _SOLVER = Newton(tolerance=1e-4)
 # A search costs in proportion to examples × classes. Beyond this it sees a sample.
 _SEARCH_CELLS, _FEWEST_SEARCHED = 40_000, 1500
 _ROUGH_SOLVER = Newton(tolerance=1e-2)  # the last 1% of the loss changes few labels
+_BUDGETS_OF_AUTOMATIC = 2.5  # less than it takes alone, since every fold fits it anew
 _STRETCHES = (1, 2)
 _FEWEST_CENTRES = 10
 _FEW_FEATURES = 5  # whose products of three are still few
@@ -42,7 +43,12 @@ def default_models(
                 f"it, pass models={{{name!r}: TunedSoftmax([SoftmaxClassifier("
                 f"{bases[0]!r})])}}."
             )
-    models["automatic"] = AutoSoftmax()  # it keeps to the budget by itself
+    models["automatic"] = automatic = AutoSoftmax()
+    if len(X) > _search_size(n_classes):
+        affordable = most_columns(len(X), n_classes, share=_BUDGETS_OF_AUTOMATIC)
+        automatic.max_centres = min(
+            automatic.max_centres, max(_FEWEST_CENTRES, affordable)
+        )
     return models, notes
 
 
@@ -64,8 +70,12 @@ def _kinds(X: Array, n_classes: int) -> dict[str, list[Basis]]:
     return kinds
 
 
+def _search_size(n_classes: int) -> int:
+    return max(_FEWEST_SEARCHED, _SEARCH_CELLS // n_classes)
+
+
 def _tuned(bases: list[Any], n_rows: int, n_classes: int, scoring: str) -> TunedSoftmax:
-    size = max(_FEWEST_SEARCHED, _SEARCH_CELLS // n_classes)
+    size = _search_size(n_classes)
     is_large = n_rows > size
     shared: dict[str, Any] = {
         "solver": _ROUGH_SOLVER if is_large and scoring != "log_loss" else _SOLVER,

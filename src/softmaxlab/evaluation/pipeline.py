@@ -35,6 +35,9 @@ def with_encoder(model: Any, seed: int, scoring: str = "accuracy") -> Pipeline:
 
     It gets the seed and the scoring wherever it has left them as None.
     """
+    if isinstance(model, Pipeline) and not _is_scikit_learn_estimator(model[-1]):
+        name, last = model.steps[-1]
+        model = clone(model).set_params(**{name: with_encoder(last, seed)[-1]})
     if not _is_scikit_learn_estimator(model):
         if hyperparameters(model).get("random_state", seed) is None:
             model = with_hyperparameters(model, {"random_state": seed})
