@@ -84,8 +84,8 @@ def noisy_beans(n_rows):
     return beans.X.iloc[rows].reset_index(drop=True) + noise, beans.y.to_numpy()[rows]
 
 
-def long_tables():
-    print_heading("rows × 48", "time", "steps", "peak memory / matrix")
+def many_examples():
+    print_heading("examples × 48", "time", "steps", "peak memory / matrix")
     for n_rows in (10**4, 10**5, 10**6):
         model = SoftmaxClassifier(Powers(3))
         fit = partial(model.fit, *noisy_beans(n_rows))
@@ -110,7 +110,7 @@ def many_classes():
         print(f"| {n_classes} | {l2:.2f} s | {l1:.2f} s |", flush=True)
 
 
-def wide_table():
+def many_features():
     print_heading("digits, Polynomial(2)", "time")
     digits = load_dataset("digits")
     for penalty in (L2(1e-4), L1(1e-3)):
@@ -121,15 +121,15 @@ def wide_table():
 def comparing():
     print_heading("compare, with its defaults", "time")
     for name in ("obesity", "dry-bean"):
-        table = read_table(locate(STUDIES[name].file))
-        taken = seconds(partial(compare, table.X, table.y), 1, time.time)
+        data = read_table(locate(STUDIES[name].file))
+        taken = seconds(partial(compare, data.X, data.y), 1, time.time)
         print(f"| {name} | {taken:.0f} s |", flush=True)
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
         sgd()
-        long_tables()
+        many_examples()
         many_classes()
-        wide_table()
+        many_features()
     comparing()

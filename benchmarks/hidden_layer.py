@@ -36,7 +36,7 @@ def accuracy_and_time(make_model, data, seed):
 
 
 def main():
-    print_heading("table", "`HiddenLayer`", "`MLPClassifier`", "gain", "speed")
+    print_heading("dataset", "`HiddenLayer`", "`MLPClassifier`", "gain", "speed")
     for name in ("digits", "letter"):
         data = load_dataset(name)
         runs = [

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import print_heading
 from softmaxlab import L1, L2, Newton, Powers, SoftmaxClassifier, load_dataset
 
-GAP, LIMIT = 1e-6, 60.0
+SUBOPTIMALITY, LIMIT = 1e-6, 60.0  # the relative target, and the seconds allowed
 CASES = [(name, p) for name in ("obesity", "wine-white", "dry-bean") for p in (1, 3)]
 CASES += [("digits", 1)]
 PENALTIES = {"l2": L2(1e-4), "l1": L1(1e-3)}
@@ -95,7 +95,9 @@ def measure(fit, problem, tolerance, optimum, limit):
     there.close()
     try:
         seconds, value = here.recv()
-        for _ in range(4 if value <= optimum * (1 + GAP) and seconds < 3 else 0):
+        for _ in range(
+            4 if value <= optimum * (1 + SUBOPTIMALITY) and seconds < 3 else 0
+        ):
             here.send(None)
             seconds = min(seconds, here.recv()[0])
         return seconds, value
@@ -110,19 +112,19 @@ def measure(fit, problem, tolerance, optimum, limit):
 
 
 def time_to_optimum(fit, tolerances, problem, optimum, limit):
-    """The time at the loosest tolerance that reaches the gap; infinite if none does."""
+    """The time at the loosest tolerance that reaches the target, or else infinity."""
     for tolerance in tolerances:
         if (result := measure(fit, problem, tolerance, optimum, limit)) is None:
             break
         seconds, value = result
-        if value < optimum * (1 - GAP):
+        if value < optimum * (1 - SUBOPTIMALITY):
             raise SystemExit(f"A peer reached {value}, below Newton's {optimum}.")
-        if value <= optimum * (1 + GAP):
+        if value <= optimum * (1 + SUBOPTIMALITY):
             return seconds
     return np.inf
 
 
-def race(kind):
+def compare_solvers(kind):
     print(f"\n{PENALTIES[kind]}")
     print_heading("case", "Newton", "fastest peer", "ratio")
     ratios, bound = [], ""
@@ -157,4 +159,4 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=PENALTIES)
     only = parser.parse_args().only
     for kind in [only] if only else PENALTIES:
-        race(kind)
+        compare_solvers(kind)

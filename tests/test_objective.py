@@ -62,3 +62,8 @@ def test_the_proximal_step_spares_the_biases(step, expected):
 def test_another_penalty_leaves_the_first_objective_unchanged():
     objective = Objective(X, Y, L2(1))
     assert objective.with_penalty(L1(2)).strength == 2 and objective.strength == 1
+
+
+def test_rounding_in_the_probabilities_gives_no_gradient_along_the_shift():
+    S = softmax(X @ W, axis=1) * (1 + 1e-9)
+    assert_allclose(Objective(X, Y).loss_gradient(S).sum(axis=1), 0, atol=1e-15)

@@ -36,7 +36,7 @@ DROPPED = (Abs, exp, log, sign, diag, transpose, expectation, partial, Sum)
 
 
 def altered(formula: Basic) -> list[Basic]:
-    """Return the formula with one slip in it, for every slip that the rules know."""
+    """Return the formula with each single mistake that the rules know."""
     letters = sorted(formula.atoms(Symbol) & {*LAST, *SIZES}, key=str)
     with evaluate(False):
         whole_line = [] if formula == 0 else [Mul(-1, formula), Mul(2, formula)]

@@ -2,9 +2,9 @@
 
     python -m tools.mutants.statements [label ...]
 
-A slip in a result must be refused by each judge alone, and a lost restriction by the
-prover. A slip in a definition must disagree with the library, or spoil a statement that
-uses it.
+A mistake in a result must fail both the proof and the numerical check, and a lost
+restriction the proof. A mistake in a definition must disagree with the library, or
+spoil a statement that uses it.
 """
 
 import sys
@@ -30,7 +30,7 @@ RESTRICTIONS = ("sizes", "unequal", "given", "symmetric", "off_kinks")
 
 
 class Mutant(NamedTuple):
-    """A statement with one slip, and that slip in words and TeX."""
+    """A statement with one mistake, and that mistake in words and TeX."""
 
     original: Statement
     change: str
@@ -53,16 +53,16 @@ class Mutant(NamedTuple):
 
 
 def mutants(original: Statement) -> Iterator[Mutant]:
-    """Yield the statement with each slip in a line, and without each restriction."""
+    """Yield the statement with each mistake, and without each restriction."""
     contents = _meanings(original) if original.is_definition else _steps(original)
     for change, content in contents:
         write = wraps(original.write)(lambda content=content: content)
         yield Mutant(original, change, replace(original, write=write))
     signs = ["condition"] if original.scope.trusted else []  # such as "for τ > 0"
-    for setting in (*RESTRICTIONS, *signs):
-        if value := getattr(original, setting):
-            without = replace(original, **{setting: type(value)()})
-            yield Mutant(original, f"without {setting}", without)
+    for restriction in (*RESTRICTIONS, *signs):
+        if value := getattr(original, restriction):
+            without = replace(original, **{restriction: type(value)()})
+            yield Mutant(original, f"without {restriction}", without)
 
 
 def _meanings(original: Statement) -> Iterator[tuple[str, Any]]:
@@ -86,9 +86,9 @@ def _builds_on(each: Statement, definition: Statement) -> bool:
     return each is definition or any(_builds_on(e, definition) for e in each.using)
 
 
-def _fails(judge: Callable[[], None]) -> bool:
+def _fails(check: Callable[[], None]) -> bool:
     try:
-        judge()
+        check()
     except CheckFailed:
         return True
     return False
