@@ -79,9 +79,6 @@ def warn_of_outliers(X: Array, counts: Array, name_of: Callable[[int], Any]) -> 
         )
 
 
-warn_of_strays = warn_of_outliers
-
-
 def _suspects(X: Array) -> list[int]:
     """Return the columns worth sorting: most of a sample is tiny beside their span."""
     sample = X[:: max(1, len(X) // _SAMPLE_ROWS)]
