@@ -58,7 +58,10 @@ TASKS = {
         [[*PIP, "--editable", ".[study]"], ["tools.refresh", "--study", "verify"]],
     ),
     "translate": ("list the text that needs translating", [["tools.translate"]]),
-    "mutants": ("plant faults, and fail if the tests miss one", [["tools.mutants"]]),
+    "mutants": (
+        "plant faults, and fail if the checks miss too many",
+        [[*PIP, "--editable", ".[mutants]"], ["tools.mutants"]],
+    ),
     "bench": (
         "time the library against its peers",
         [[*PIP, "--editable", ".[bench]"], ["benchmarks"]],

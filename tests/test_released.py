@@ -106,7 +106,7 @@ def test_released_arguments_keep_their_places_and_defaults(release, name):
 def test_the_released_make_targets_remain(release):
     makefile = (Path(__file__).parents[1] / "Makefile").read_text("utf-8")
     assert set(ANSWERS[release]["targets"]) <= set(
-        re.findall(r"(?m)^([\w-]+):", makefile)
+        " ".join(re.findall(r"(?m)^([\w -]+):(?!=)", makefile)).split()
     )
 
 
