@@ -133,5 +133,5 @@ def _few_that_suffice(
             columns, folds = np.isin(sources, names), PredefinedSplit(fold_of % 3)
             predicted = cross_val_predict(tree, X[:, columns], codes, cv=folds)
             if (predicted != codes).sum() <= allowed:
-                return [name for name in table if name in names]
+                return [name for name in table.columns if name in names]
     return []

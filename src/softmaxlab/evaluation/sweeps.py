@@ -161,10 +161,8 @@ def _column(points: Mapping[str, dict[str, Any]], name: str) -> "pd.Series[Any]"
 def _warn_of_no_effect(grid: pd.DataFrame, log_losses: "pd.Series[float]") -> None:
     """Any real change to a model moves its log-loss, if only in the last digits."""
     for name in grid.columns[grid.nunique() > 1]:
-        others = [grid[other] for other in grid if other != name] or [
-            np.ones(len(grid))
-        ]
-        distinct = log_losses.groupby(others).nunique()
+        others = [grid[other] for other in grid.columns if other != name]
+        distinct = log_losses.groupby([pd.Series(0, grid.index), *others]).nunique()
         if log_losses.notna().all() and (distinct == 1).all():
             warn(
                 f"Every value of {quote(name)} gave exactly the same result. Check "
