@@ -7,6 +7,7 @@ from pathlib import Path
 
 from softmaxlab._support.translation.catalogue import as_pattern
 from softmaxlab._support.translation.placeholders import has_words, sentences
+from tools.site import live_words, words
 
 ROOT = Path(__file__).resolve().parent.parent
 # Errors are for the terminal and stay in English, except where they are diagnoses.
@@ -15,28 +16,31 @@ NOTES = [
     *("book/claims.py", "book/report", "book/results.py", "data/reading"),
     *("evaluation", "fitting/scaling.py", "plots", "solvers"),
 ]
-TOOLS = ["site/words.py", "site/live_words.py", "handout.py"]
-FOR_THE_TERMINAL = ["__main__.py", "terminal.py", "running.py", "printing.py"]
+NOT_ON_A_PAGE = ["__main__.py", "terminal.py", "running.py", "printing.py", "style.py"]
 # Too short to be told from the names and keys in the code.
 PHRASES = [
     *("{0} and {1}", "{0} or {1}", "{0} more", "line {0}", "lines {0}"),
     *("chapter {0}", "see the {0}", "overview", "glossary", "bibliography"),
-    *("API reference", "Contents", "Solution"),
-    *("Run", "Check", "Train", "Stop", "Reset", "Dataset", "Degree", "Penalty"),
+    "API reference",
     *("accuracy", "log-loss", "training", "validation", "weights", "model", "class"),
     *("examples", "proportion", "degree", "penalty", "difference", "linear", "basis"),
 ]
+# A value before a capital, or after a full stop, is a sentence with its own entry.
+_WHOLE_SENTENCES = re.compile(r"^(\{\} ?)+(?=[A-Z][a-z]* )|(?<=[.?])(\{\})+$")
+_FIELD = re.compile(r"\{\w*(?:[:!][^}]*)?\}")
 _CODE = re.compile(r"[<>\\|]|\[\^|\(\?|^\W*[a-z_]+\(")
 
 
 def library_entries() -> Iterator[str]:
     yield from PHRASES
+    for text in [*words.WORDS.values(), *live_words.WORDS.values()]:
+        yield from map(as_pattern, sentences(_FIELD.sub("{}", text)))
     package = ROOT / "src" / "softmaxlab"
     places = [package / each for each in DIAGNOSES + NOTES]
-    for place in [*places, *(ROOT / "tools" / each for each in TOOLS)]:
+    for place in [*places, ROOT / "tools" / "handout.py"]:
         with_errors = place in places[: len(DIAGNOSES)]
         for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
-            if file.name in FOR_THE_TERMINAL:
+            if file.name in NOT_ON_A_PAGE:
                 continue
             for text in strings_in(ast.parse(file.read_text("utf-8")), with_errors):
                 yield from entries_of(text)
@@ -50,7 +54,7 @@ def strings_in(node: ast.AST, with_errors: bool) -> Iterator[str]:
         case ast.Raise() if not with_errors:
             return
         case ast.Constant(value=str(text)):
-            yield re.sub(r"\{\w*(?:[:!][^}]*)?\}", "{}", text)
+            yield _FIELD.sub("{}", text)
         case ast.JoinedStr(values=parts):
             yield "".join(p.value if is_text(p) else "{}" for p in parts)
             for part in (each for each in parts if not is_text(each)):
@@ -70,6 +74,6 @@ def is_text(node: ast.AST) -> bool:
 def entries_of(text: str) -> Iterator[str]:
     for paragraph in re.split(r"\n\s*\n", text):
         for sentence in sentences(" ".join(paragraph.split())):
-            entry = as_pattern(sentence)
+            entry = as_pattern(_WHOLE_SENTENCES.sub("", sentence))
             if has_words(entry) and " " in text and not _CODE.search(entry):
                 yield entry

@@ -80,7 +80,7 @@ def finished(outputs: OutputCache, path: Path) -> NotebookNode:
     """The notebook with all the English text that its page shows."""
     notebook = outputs.executed(path)
     for cell in notebook.cells:
-        if "check" in cell.metadata.get("tags", []):
+        if "check" in cell.metadata.get("tags", []) and CALL.search(cell.source):
             explain_check(cell)
     return notebook
 
