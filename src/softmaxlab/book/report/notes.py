@@ -14,6 +14,7 @@ from softmaxlab._support.wording import listing
 from softmaxlab.book.markup import publish
 
 QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)""")
+_IMBALANCE = "The classes are imbalanced."
 _WARNED = re.compile(r"Model ('.*?') warned: (.*)")
 _ADVICE = re.compile(
     r"\w=|[a-z]_[a-z]|^(?:If|To|Pass|See|Try|Use|Check|Lower|Raise|Merge|Drop|Write"
@@ -58,9 +59,13 @@ class Notes:
 
     def show(self, notes: Iterable[str] = ()) -> None:
         """Show those of these notes, and of the warnings kept, that are new."""
-        new = dict.fromkeys([*notes, *self._waiting])
         warned = defaultdict(list)
-        for note in (each for each in new if each not in self._shown):
+        for note in [*notes, *self._waiting]:
+            # Every experiment would note the same imbalance, each of its own model.
+            subject = _IMBALANCE if note.startswith(_IMBALANCE) else note
+            if subject in self._shown:
+                continue
+            self._shown.add(subject)
             if found := _WARNED.fullmatch(note):  # often the same for many models
                 warned[finding_of(found[2])].append(found[1])
                 continue
@@ -70,7 +75,6 @@ class Notes:
         for text, models in warned.items():
             names = listing(models, 4)
             say_as_typed(f"Training gave a warning for {names}. {text}", kind="note")
-        self._shown.update(new)
         self._waiting = []
 
 

@@ -23,6 +23,7 @@ from softmaxlab.book.links import without_dead_links
 
 CODE_STYLE: str = HtmlFormatter().get_style_defs(".highlight")
 _TAG = re.compile(r"\\tag\{(.*?)\}")
+_ROW_SPACE = re.compile(r"(?<=\\\\)\[[\d.]+\w\w\]")  # the converter would print it
 _ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align)\}")
 _MATHS_IN_HTML = re.compile(
     r'(?s)<span class="math">\\\((.*?)\\\)</span>|<div>\$\$(.*?)\$\$</div>'
@@ -32,7 +33,7 @@ _MATHS_IN_HTML = re.compile(
 def formula_html(tex: str, displayed: bool) -> str:
     """Return LaTeX as MathML, which browsers typeset themselves."""
     tag = _TAG.search(tex)
-    body = _ALIGNED.sub(r"\1{align*}", _TAG.sub("", tex))
+    body = _ALIGNED.sub(r"\1{align*}", _TAG.sub("", _ROW_SPACE.sub("", tex)))
     try:
         tree = convert_to_element(body, display="block" if displayed else "inline")
     except Exception:  # the converter's errors share no base class
