@@ -1,4 +1,5 @@
 // Python, off the page's thread, so that the page can end an endless loop.
+const HOME = "/home/pyodide"; // the working directory, from which Python imports
 let python, session, hasSympy;
 
 // Count the bytes of each download, Pyodide's own included.
@@ -17,7 +18,7 @@ self.fetch = async (...request) => {
 
 const fail = (error) => postMessage({ failure: String(error) });
 const bytesOf = async (url) => (await fetch(url, { cache: "no-cache" })).arrayBuffer();
-const unpack = (bytes) => python.unpackArchive(bytes, "zip", { extractDir: "/home/pyodide" });
+const unpack = (bytes) => python.unpackArchive(bytes, "zip", { extractDir: HOME });
 
 function showProgress(loading, files, { sizes }) {
   const total = files.reduce((sum, file) => sum + sizes[file], 0);
@@ -27,22 +28,19 @@ function showProgress(loading, files, { sizes }) {
 }
 
 async function start(folder, manifest, language) {
-  const files = ["pyodide.asm.wasm", "python_stdlib.zip", manifest.numpy, manifest.package];
+  const files = ["pyodide.asm.wasm", "python_stdlib.zip", "numpy.zip", manifest.package];
   showProgress("python", files, manifest);
-  const own = bytesOf(folder + manifest.package);
+  const archives = [`${manifest.wheels}/numpy.zip`, manifest.package].map((file) => bytesOf(folder + file));
   const { loadPyodide } = await import(`${folder}${manifest.pyodide}/pyodide.mjs`);
-  python = await loadPyodide({
-    packages: [folder + manifest.numpy],
-    env: { HOME: "/home/pyodide", SOFTMAXLAB_LANGUAGE: language },
-  });
+  python = await loadPyodide({ env: { HOME, SOFTMAXLAB_LANGUAGE: language } });
   python.setStdin({ error: true });
-  unpack(await own);
+  (await Promise.all(archives)).forEach(unpack);
   session = python.pyimport("live_session");
 }
 
 async function loadSympy(folder, manifest) {
-  showProgress("sympy", manifest.sympy, manifest);
-  (await Promise.all(manifest.sympy.map((file) => bytesOf(folder + file)))).forEach(unpack);
+  showProgress("sympy", ["sympy.zip"], manifest);
+  unpack(await bytesOf(`${folder}${manifest.wheels}/sympy.zip`));
   python.pyimport("importlib").invalidate_caches();
   python.pyimport("sympy");
   hasSympy = true;

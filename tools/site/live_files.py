@@ -16,7 +16,7 @@ import numpy as np
 import polib
 
 import softmaxlab
-from tools.site import live_session
+from tools.site import live_compile, live_session
 
 
 class Pinned(NamedTuple):
@@ -65,6 +65,22 @@ UNPACKED = {
         "LICENSE",
     ],
 }
+# Each archive that a page loads: its wheels, and the modules to compile beforehand.
+REPACKED = {
+    "numpy.zip": ([NUMPY.file], ["numpy", "numpy.random"]),
+    "sympy.zip": ([SYMPY.file, MPMATH.file], ["sympy", "sympy.tensor.tensor"]),
+}
+IN_NODE = """
+import { readFileSync, writeFileSync } from "node:fs";
+const [pyodide, program, json] = process.argv.slice(1);
+const python = await (await import(pyodide)).loadPyodide();
+python.runPython(readFileSync(program, "utf8"));
+for (const [target, [wheels, modules]] of Object.entries(JSON.parse(json))) {
+  for (const wheel of wheels) python.FS.writeFile(wheel, readFileSync(`../${wheel}`));
+  python.globals.get("repack")(wheels, modules, target);
+  writeFileSync(target, python.FS.readFile(target));
+}
+"""
 NOT_SHIPPED = {"book", "marking"}  # folders of the package that no page can run
 DATASETS = ("moons", "blobs", "rings", "xor", "spirals", "digits")
 PACKAGE, MANIFEST = "softmaxlab.zip", "manifest.json"
@@ -93,14 +109,45 @@ def fetch(pinned: Pinned, cache: Path) -> None:
         if done.returncode or not (file := Path(folder, pinned.file)).exists():
             raise Unavailable(
                 f"{pinned.requirement} could not be downloaded. Connect to the "
-                "network, or give npm and pip a mirror.\n"
-                + done.stderr.decode(errors="replace").strip()[-500:]
+                f"network, or give npm and pip a mirror.\n{_error_of(done)}"
             )
         if hashlib.sha256(file.read_bytes()).hexdigest() != pinned.sha256:
             raise Unavailable(
                 f"{pinned.file} does not have its pinned SHA-256. Try another mirror."
             )
         file.replace(cache / pinned.file)
+
+
+def repacked(cache: Path, pyodide: Path) -> Path:
+    """Return the folder of the repacked wheels, which is made once for each recipe."""
+    recipe = (
+        repr((PINNED, REPACKED)).encode() + Path(live_compile.__file__).read_bytes()
+    )
+    folder = cache / f"repacked-{hashlib.sha256(recipe).hexdigest()[:8]}"
+    if folder.exists():
+        return folder
+    if not (node := shutil.which("node")):
+        raise Unavailable("node was not found. Install Node.js.")
+    program = [node, "--input-type=module", "--eval", IN_NODE]
+    arguments = [
+        pyodide.resolve().as_uri(),
+        live_compile.__file__,
+        json.dumps(REPACKED),
+    ]
+    with TemporaryDirectory(dir=cache) as work:
+        done = subprocess.run(
+            program + arguments, cwd=work, capture_output=True, check=False
+        )
+        if done.returncode:
+            raise Unavailable(
+                f"Pyodide did not run. It needs Node.js 20+.\n{_error_of(done)}"
+            )
+        Path(work).rename(folder)
+    return folder
+
+
+def _error_of(done: subprocess.CompletedProcess) -> str:
+    return done.stderr.decode(errors="replace").strip()[-500:]
 
 
 def publish(cache: Path, folder: Path) -> None:
@@ -116,15 +163,16 @@ def publish(cache: Path, folder: Path) -> None:
             for member in members:
                 content = archive.extractfile(f"package/{member}").read()
                 (target / Path(member).name).write_bytes(content)
-    for wheel in (NUMPY, SYMPY, MPMATH):
-        shutil.copy(cache / wheel.file, folder)
+    wheels = repacked(cache, folder / Path(PYODIDE.file).stem / "pyodide.mjs")
+    (folder / wheels.name).mkdir()
+    for name in REPACKED:
+        shutil.copy(wheels / name, folder / wheels.name)
     write_package(folder / PACKAGE)
     files = (each for each in folder.rglob("*") if each.is_file())
     manifest = {
         "pyodide": Path(PYODIDE.file).stem,
         "codemirror": Path(CODEMIRROR.file).stem,
-        "numpy": NUMPY.file,
-        "sympy": [SYMPY.file, MPMATH.file],
+        "wheels": wheels.name,
         "package": PACKAGE,
         "datasets": DATASETS,
         "sizes": {each.name: each.stat().st_size for each in files},

@@ -43,7 +43,7 @@ WORDS = {
     "no penalty": "no penalty",
     "strength": "Regularisation strength λ",
     "waiting": "These tasks must pass their checks first: {tasks}.",
-    "accuracy": "Accuracy is {training} on the training set and {test} on the test set.",
+    "accuracy": "Training accuracy is {training}, and test accuracy is {test}.",
     "regions": "Decision regions, with the training set.",
     "digits": "Test images and predictions. A mistake shows its true label after ≠.",
     "loss curve": "The mini-batch loss, with its penalty, goes from {first} to {last}.",
