@@ -36,7 +36,7 @@ def read_notebook(path: Path) -> NotebookNode:
     """Read a notebook, without its solutions."""
     content = path.read_bytes()
     try:
-        notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), 4)
+        notebook: NotebookNode = nbformat.reads(content.decode("utf-8-sig"), 4)  # type: ignore[no-untyped-call]
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError(
             f"{path} is damaged, or is no notebook. Save it again from JupyterLab."

@@ -21,7 +21,7 @@ def can_train(model: LabClassifier, **hyperparameters: Any) -> bool:
     iris = load_dataset("iris")
     trial = copy(model).set_params(steps=2, **hyperparameters)
     try:
-        trial.fit(iris.X, iris.y).predict_proba(iris.X)
+        trial.fit(iris.X, pd.Series(iris.y)).predict_proba(iris.X)
     except Exception as error:  # the student's code can raise anything
         cause = str(error) if type(error) is ValueError else repr(error)
         say_as_typed(f"This experiment was skipped. {cause}", kind="skipped")

@@ -13,8 +13,8 @@ from softmaxlab.evaluation import compare
 _OWN_FLAGS = {"target": "COLUMN", "groups": "COLUMN", "scoring": "METRIC"}
 _NOT_OPTIONS = {"path", "like", "X", "y", "models", *_OWN_FLAGS}
 _TAKES = {
-    setting: set(inspect.signature(function).parameters) - _NOT_OPTIONS
-    for setting, function in {"READING": read_table, "COMPARING": compare}.items()
+    "READING": set(inspect.signature(read_table).parameters) - _NOT_OPTIONS,
+    "COMPARING": set(inspect.signature(compare).parameters) - _NOT_OPTIONS,
 }
 _OPTIONS = _TAKES["READING"] | _TAKES["COMPARING"]
 EXAMPLES = {

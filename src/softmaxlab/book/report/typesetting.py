@@ -21,7 +21,7 @@ from pygments.lexers.python import PythonLexer
 
 from softmaxlab.book.links import without_dead_links
 
-CODE_STYLE: str = HtmlFormatter().get_style_defs(".highlight")
+CODE_STYLE: str = HtmlFormatter().get_style_defs(".highlight")  # type: ignore[no-untyped-call]
 _TAG = re.compile(r"\\tag\{(.*?)\}")
 _ROW_SPACE = re.compile(r"(?<=\\\\)\[[\d.]+\w\w\]")  # the converter would print it
 _ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align)\}")
