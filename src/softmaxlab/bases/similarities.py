@@ -191,8 +191,8 @@ class Similarities(Basis):
         rows, row_of = np.unique(X, axis=0, return_inverse=True)
         residuals = _squared_residuals(pilot(X), labels, weights / weights.sum())
         priority = np.bincount(row_of.ravel(), weights * residuals)
-        priority += _LEAST_PRIORITY * (priority.mean() or 1.0)
-        chances = priority / priority.sum()
+        floored = priority + _LEAST_PRIORITY * (priority.mean() or 1.0)
+        chances = floored / floored.sum()
         centres = rng.choice(rows, self.n_centres, replace=False, p=chances)
         return self._nystrom(coordinates, centres)
 

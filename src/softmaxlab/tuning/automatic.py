@@ -5,9 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from softmaxlab._support.arrays import Array
 from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import require_count
 from softmaxlab.bases import Similarities
@@ -16,14 +15,15 @@ from softmaxlab.fitting import inputs
 from softmaxlab.fitting.hyperparameters import read_seed
 from softmaxlab.solvers import Newton
 from softmaxlab.tuning.budget import most_columns
-from softmaxlab.tuning.folds import Numbers, read_groups
+from softmaxlab.tuning.folds import read_groups, sample_rows
 from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax, class_weight
 
 # Each candidate's name and its sharpness. Of equal candidates the first is taken.
 _CANDIDATES = {"linear": None, "smooth": 0.0, "sharp": 1.0}
 _SOLVER = Newton(tolerance=1e-3)  # far below the noise of cross-validation
+# On a large dataset the last steps take most of the time, and change few predictions.
+_LARGE, _ROUGH_SOLVER = 10_000, Newton(tolerance=3e-2)
 _SEARCH_EXAMPLES, _SEARCH_CENTRES = 1500, 200
-_EXAMPLES_OF_A_RARE_CLASS = 10  # that the search's sample keeps, if there are so many
 _FEWEST_CENTRES = 10
 _EXAMPLES_PER_CENTRE = 4  # in the final fit, unless that is fewer than the search had
 _FINAL_FIT_BUDGETS = 8  # it is one fit, where a search makes dozens
@@ -35,7 +35,8 @@ class AutoSoftmax(SoftmaxSearch):
     It tries the linear model and two :class:`~softmaxlab.bases.Similarities` bases: a
     Gaussian kernel, and a Laplacian kernel on ranks. The one with the lowest log loss
     in an inner cross-validation is fitted to the whole training set. To bound the work,
-    the search sees about 1,500 examples and 200 centres at most.
+    the search sees about 1,500 examples and 200 centres at most, and beyond 10,000
+    examples a kernel's final fit stops within about 3% of its least objective.
 
     Parameters
     ----------
@@ -97,7 +98,7 @@ class AutoSoftmax(SoftmaxSearch):
         counts = inputs.read_sample_weight(sample_weight, len(values))
         codes = inputs.number_labels(labels)[1]
         n_classes = int(codes.max()) + 1
-        sample = _sample(codes, counts, seed)
+        sample = sample_rows(codes, np.flatnonzero(counts), _SEARCH_EXAMPLES, seed)
         # Sorted, so that the inner folds do not depend on the order of the examples.
         sample = sample[np.lexsort([codes[sample], *values[sample].T])]
         if groups is not None:
@@ -127,6 +128,8 @@ class AutoSoftmax(SoftmaxSearch):
             self._centres(len(values), n_classes, _FINAL_FIT_BUDGETS),
         )
         winner = self._candidate(choice, int(centres), seed)
+        if len(values) > _LARGE and winner.basis is not None:
+            winner.solver = _ROUGH_SOLVER
         (self.best_estimator_,) = winner.path(X, y, [strength], sample_weight)
         self.choice_ = choice
         self.validation_losses_ = pd.DataFrame(search.validation_losses_).set_axis(
@@ -156,11 +159,3 @@ def _seed(random_state: Any) -> int:
     rng = read_seed(random_state)
     is_number = isinstance(random_state, Integral)
     return int(random_state if is_number else rng.integers(2**32))
-
-
-def _sample(codes: Numbers, counts: Array, seed: int) -> NDArray[np.intp]:
-    """Return the examples that the search sees: a sample that misses no class."""
-    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(counts))
-    place_in_class = pd.Series(shuffled).groupby(codes[shuffled]).cumcount().to_numpy()
-    drawn = np.arange(len(shuffled)) < _SEARCH_EXAMPLES
-    return np.asarray(shuffled[drawn | (place_in_class < _EXAMPLES_OF_A_RARE_CLASS)])

@@ -26,7 +26,7 @@ from softmaxlab.book.benchmark.running import (
     run,
     sample,
 )
-from softmaxlab.book.released.unchosen.findings import findings
+from softmaxlab.book.benchmark.summary import confirmation_results, findings
 
 __all__ = [
     "CONFIRMATION",
@@ -36,6 +36,7 @@ __all__ = [
     "ablation_table",
     "accuracy_table",
     "by_dataset",
+    "confirmation_results",
     "describe",
     "findings",
     "gains_figure",
