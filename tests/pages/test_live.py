@@ -143,7 +143,8 @@ def student(request, server):
 @pytest.fixture
 def in_chromium(chrome_tab, server):
     student = Student(chrome_tab, server)
-    student.open(LAB)
+    if not chrome_tab.url.endswith(LAB):
+        student.open(LAB)
     return student
 
 
@@ -227,8 +228,9 @@ def test_the_keyboard_passes_through_an_editor_or_works_in_it(in_chromium):
     student, keys = in_chromium, in_chromium.tab.keyboard
     student.type(0, "")
     student.tab.locator(".live-start").first.focus()
-    while student.evaluate("document.activeElement.role") != "textbox":
-        keys.press("Shift+Tab")
+    for _ in range(4):  # the check's code and its copy button lie between
+        if student.evaluate("document.activeElement.role") != "textbox":
+            keys.press("Shift+Tab")
     keys.type("x")
     for key in ("ArrowLeft", "Tab", "Escape", "Tab"):
         keys.press(key)
