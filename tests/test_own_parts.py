@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.kernel_approximation import RBFSampler
@@ -57,10 +58,10 @@ def ours_with(basis, **settings):
         make_pipeline(FunctionTransformer(np.tanh), PolynomialFeatures()),
     ],
 )
-def test_a_transformer_is_cloned_and_fitted_on_the_training_rows(transformer):
+def test_a_transformer_is_cloned_and_fitted_on_the_training_set(transformer):
     probabilities = ours_with(transformer)
     assert not hasattr(transformer, "n_features_in_")
-    assert_allclose(probabilities, peer_after(transformer), atol=1e-6)
+    assert_allclose(probabilities, peer_after(clone(transformer)), atol=1e-6)
 
 
 def test_a_list_chains_bases_and_scale_basis_standardises_the_last():

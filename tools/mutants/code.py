@@ -69,6 +69,8 @@ def prepare(name: str) -> Path:
         "pytest_add_cli_args_test_selection": expand("tests", PARTS[name].tests),
         "pytest_add_cli_args": ["-m", "not slow and not notebook", "--tb=no"],
         "disable_mutation_types": ["string"],  # the wording of messages
+        # Otherwise a test that cannot run twice in a process would catch every mutant.
+        "process_isolation": "forkserver",
         "timeout_multiplier": 3,
         "use_git_change_detection": False,
     }

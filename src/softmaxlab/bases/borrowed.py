@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from sklearn import config_context
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin, clone
+from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.preprocessing import PolynomialFeatures, TargetEncoder
 from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
@@ -182,7 +183,19 @@ def _seeded(transformer: Any, rng: np.random.Generator) -> Any:
         for name, value in transformer.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
                 transformer.set_params(**{name: int(rng.integers(2**31))})
+        for part in (transformer, *transformer.get_params().values()):
+            if _shuffles_without_a_seed(part):
+                seed = int(rng.integers(2**31))
+                part.cv = StratifiedKFold(part.cv, shuffle=True, random_state=seed)
     return transformer
+
+
+def _shuffles_without_a_seed(part: Any) -> bool:
+    """From scikit-learn 1.9, a TargetEncoder takes its seed only within ``cv``."""
+    if not (isinstance(part, TargetEncoder) and isinstance(part.cv, int)):
+        return False
+    unseeded = getattr(part, "random_state", "deprecated") == "deprecated"
+    return unseeded and bool(getattr(part, "shuffle", True))
 
 
 def _apply(source: Any, X: Array) -> Array:
