@@ -21,7 +21,7 @@ NOT_ON_A_PAGE = ["__main__.py", "terminal.py", "running.py", "printing.py", "sty
 PHRASES = [
     *("{0} and {1}", "{0} or {1}", "{0} more", "line {0}", "lines {0}"),
     *("chapter {0}", "see the {0}", "overview", "glossary", "bibliography"),
-    "API reference",
+    *("API reference", "highest", "lowest", "{0} random point", "{0} random points"),
     *("accuracy", "log-loss", "training", "validation", "weights", "model", "class"),
     *("examples", "proportion", "degree", "penalty", "difference", "linear", "basis"),
 ]

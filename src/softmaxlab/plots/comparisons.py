@@ -62,10 +62,12 @@ def importances_figure(importances: pd.DataFrame) -> Figure:
     factor, unit = _unit(metric)
     colours = [model_colour("linear") if low > 0 else GREY for low in shown["low"]]
     draw_intervals(axes, shown, colours, factor)
-    change = "lost" if metric.higher_is_better else "added"
-    axes.set_xlabel(
-        f"{metric.words} {change} by shuffling{unit}\n(95% confidence interval)"
+    change = (
+        f"{metric.words} lost by shuffling"
+        if metric.higher_is_better
+        else f"{metric.words} added by shuffling"
     )
+    axes.set_xlabel(f"{change}{unit}\n(95% confidence interval)")
     if len(shown) < len(importances):
         axes.set_ylabel(f"the {len(shown)} largest of {len(importances):,}")
     return figure

@@ -68,7 +68,7 @@ class DerivativeCheck:
         if self.verdict == "correct":
             return self.verdict
         if self.verdict == "could not decide":
-            count = f"{self.agreed} point{'' if self.agreed == 1 else 's'}"
+            count = f"{self.agreed} random point{'' if self.agreed == 1 else 's'}"
             evidence = f"\nthe two agreed at {count}, which is no proof"
             return f"{self.verdict}: {self.reason}{evidence if self.agreed else ''}"
         for digits in range(6, 18):  # as many as show the difference
