@@ -244,7 +244,8 @@ def test_the_editors_fit_a_phone_and_pass_axe(in_chromium, theme):
     in_chromium.type(0, f"{ANSWERS[5]}  # and a comment")
     in_chromium.evaluate(f"document.documentElement.dataset.theme = {theme!r}")
     parts = [".live-editor", ".live-console", ".live-panel"]
-    found = Axe().run(in_chromium.tab, context=parts).response["violations"]
+    options = {"preload": False}  # axe would request a style sheet at a wrong address
+    found = Axe().run(in_chromium.tab, parts, options).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
     assert in_chromium.evaluate("document.documentElement.scrollWidth") <= 390
 
