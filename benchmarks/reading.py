@@ -22,7 +22,7 @@ def beans(n_rows):
 
 
 def survey(n_rows):
-    """An identifier, 8 columns of numbers with missing values, 7 of words, and a label."""
+    """An identifier, 8 numeric columns with missing values, 7 of words, a label."""
     table, rng = beans(n_rows), np.random.default_rng(0)
     numbers = table.iloc[:, :8].mask(rng.random((n_rows, 8)) < 0.02)
     answers = rng.choice(["never", "sometimes", "often", "always"], (n_rows, 7))

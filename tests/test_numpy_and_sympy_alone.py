@@ -34,5 +34,6 @@ def test_the_symbolic_package_runs_with_the_other_packages_blocked():
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM], capture_output=True, text=True, check=False
     )
-    # That one is compared with Newton's linear solver, which calls LAPACK.
-    assert (done.stdout, done.stderr) == ("promised-fall scipy is blocked\n", "")
+    # These are compared with functions that call LAPACK and `cdist`.
+    blocked = "promised-fall scipy is blocked\nlaplacian-kernel scipy is blocked\n"
+    assert (done.stdout, done.stderr) == (blocked, "")

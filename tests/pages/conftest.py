@@ -16,7 +16,7 @@ def unavailable(reason):
 @pytest.fixture(scope="session")
 def built():
     if not (BOOK / "search.html").exists():
-        unavailable("The book is not built. Run `make book` first.")
+        unavailable("The book is not built. Run `python run.py book` first.")
 
 
 @pytest.fixture(scope="module")

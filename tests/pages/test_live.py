@@ -17,7 +17,7 @@ from softmaxlab import L2, SGD, Powers, SoftmaxClassifier, lab, load_dataset
 from tools.browser import BOOK
 from tools.serve import Handler
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("live")]
+pytestmark = [pytest.mark.notebook, pytest.mark.xdist_group("live")]
 
 LAB, MISTAKES = "chapters/10-lab.html", "chapters/14-common-mistakes.html"
 ANSWERS = [
