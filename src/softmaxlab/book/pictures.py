@@ -25,7 +25,8 @@ def site_forms(figures: Sequence[Figure], dpi: int) -> dict[str, Any]:
     """
     if not os.environ.get(FOR_THE_SITE):
         return {}
-    svg, labels = {}, {}
+    svg: dict[str, str] = {}
+    labels: dict[str, str] = {}
     chinese: dict[Figure, str | None] = {}  # None where the English image will do
     for figure in dict.fromkeys(figures):
         figure.set_layout_engine(None)  # laying it out again would double the time

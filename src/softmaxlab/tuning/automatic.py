@@ -123,11 +123,12 @@ class AutoSoftmax(SoftmaxSearch):
         sample_fraction = counts[sample].sum() / counts.sum()
         strength = found.get_params()["penalty__strength"]
         strength *= inner_fraction * sample_fraction**2
+        n_examples = int(np.count_nonzero(counts))
         centres = min(
-            max(_SEARCH_CENTRES, np.count_nonzero(counts) // _EXAMPLES_PER_CENTRE),
+            max(_SEARCH_CENTRES, n_examples // _EXAMPLES_PER_CENTRE),
             self._centres(len(values), n_classes, _FINAL_FIT_BUDGETS),
         )
-        winner = self._candidate(choice, int(centres), seed)
+        winner = self._candidate(choice, centres, seed)
         if len(values) > _LARGE and winner.basis is not None:
             winner.solver = _ROUGH_SOLVER
         (self.best_estimator_,) = winner.path(X, y, [strength], sample_weight)

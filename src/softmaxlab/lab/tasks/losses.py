@@ -54,7 +54,7 @@ def _loss(
     scores: Function = np.matmul,
     log_s: Function = log_softmax,
     targets: Function = one_hot,
-    smooth: Function = lambda Y, e, K: Y + e * (1 / K - Y),
+    smooth: Function = lambda Y, eps, K: Y + eps * (1 / K - Y),
     weigh: Function = np.take,
     total: Function = np.sum,
     divisor: Function = batches.total_weight,
