@@ -49,3 +49,16 @@ def test_outliers_are_counted_and_placed_among_the_examples_of_positive_weight()
     message = r"'x0' holds 9999 at row 5 \(from 0\) and 1 like it.* 2.05 and 3\."
     with pytest.warns(UserWarning, match=message):
         scaling.warn_of_outliers(column[:, None], counts, "x{}".format)
+
+
+def test_a_message_quotes_the_text_or_names_the_hyperparameter():
+    with pytest.raises(ValueError, match="such as 'red'"):
+        SoftmaxClassifier().fit([[1.0, "red"], [2.0, "blue"]], [0, 1])
+    with pytest.raises(ValueError, match=r"^scale_basis must"):
+        SoftmaxClassifier(scale_basis="yes").fit(X, LABELS)
+
+
+def test_a_warm_start_at_the_optimum_needs_one_step():
+    problem = Problem.of(SoftmaxClassifier(), X, LABELS)
+    first, again = problem.fit_path([0.01, 0.01])
+    assert again.n_iter == 1 < first.n_iter

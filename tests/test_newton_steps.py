@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from softmaxlab import L1, L2, Objective
+from softmaxlab import L1, L2, Newton, Objective
 from softmaxlab.loss import hessian
 from softmaxlab.solvers.newton import active_set, curvature, hessian_free, proximal
 from softmaxlab.solvers.newton.coordinates import orthogonalised, recentred
@@ -108,3 +108,7 @@ def test_other_coordinates_keep_the_scores_and_orthogonal_ones_are_orthonormal()
     assert np.abs(centred.objective.X).max() < 10
     Q = orthogonal.objective.X
     assert_allclose(Q.T @ Q / 30, np.eye(3), atol=1e-10)
+
+
+def test_the_memory_estimate_for_l1_includes_a_full_working_set():
+    assert Newton().workspace(500, 100, 20, L1(0.1)) > (100 * 20) ** 2

@@ -36,7 +36,7 @@ PARTS = {
     "fitting": Part(
         "fitting/*",
         "test_classifier.py test_habits.py test_fitting.py test_own_parts.py "
-        "test_transformer_bases.py",
+        "test_transformer_bases.py test_limits.py",
     ),
     "evaluation": Part("evaluation/* tuning/*", "evaluation/test_*.py"),
 }
