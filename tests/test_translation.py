@@ -86,7 +86,7 @@ def test_a_changed_paragraph_is_shown_in_english_with_a_mark():
     assert (
         marked("Nobody translated this.") == f"Nobody translated this.{NOT_TRANSLATED}"
     )
-    assert marked("96.5%") == "96.5%"
+    assert marked("96.5%") == "96.5%" and marked("") == ""
 
 
 @pytest.mark.parametrize("file", CATALOGUES, ids=lambda file: file.stem)

@@ -24,7 +24,8 @@ _ENGLISH_HEADINGS: dict[str, str] = {}
 
 def marked(text: str) -> str:
     """A paragraph in Chinese, or else in English with a mark."""
-    return paragraph(text) or text + NOT_TRANSLATED
+    chinese = paragraph(text)
+    return text + NOT_TRANSLATED if chinese is None else chinese
 
 
 def translate_page(name: str, text: str, translate: Translate) -> str:
