@@ -71,6 +71,9 @@ def add_to_page(app: Sphinx, name: str, template: str, context: dict, _) -> None
 def publish(app: Sphinx, error: Exception | None) -> None:
     if error or language() == "zh":  # that edition shares the English one's files
         return
+    notebooks = (nbformat.read(path, 4) for path in notebooks_of(app.env).values())
+    if not any(live_cells(each)["cells"] for each in notebooks):
+        return
     try:
         live_files.publish(Path(app.srcdir, "_build", "live"), Path(app.outdir, FOLDER))
     except live_files.Unavailable as reason:
