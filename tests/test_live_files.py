@@ -147,12 +147,12 @@ def app(tmp_path, monkeypatch):
 
 def test_without_npm_the_build_goes_on_unless_required(app, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
-    live.publish(app, None)
+    live.publish(app)
     assert "Install Node.js" in capsys.readouterr().err
     assert (app.outdir / "_live" / "manifest.json").read_text() == "null"
     monkeypatch.setenv("REQUIRE_BROWSER", "1")
     with pytest.raises(SphinxError, match="npm was not found"):
-        live.publish(app, None)
+        live.publish(app)
 
 
 @pytest.mark.parametrize(("status", "said"), [(1, "network"), (0, "pinned SHA-256")])

@@ -68,12 +68,15 @@ def add_to_page(app: Sphinx, name: str, template: str, context: dict, _) -> None
     app.add_css_file("live.css")
 
 
-def publish(app: Sphinx, error: Exception | None) -> None:
+def publish_if_used(app: Sphinx, error: Exception | None) -> None:
     if error or language() == "zh":  # that edition shares the English one's files
         return
     notebooks = (nbformat.read(path, 4) for path in notebooks_of(app.env).values())
-    if not any(live_cells(each)["cells"] for each in notebooks):
-        return
+    if any(live_cells(each)["cells"] for each in notebooks):
+        publish(app)
+
+
+def publish(app: Sphinx) -> None:
     try:
         live_files.publish(Path(app.srcdir, "_build", "live"), Path(app.outdir, FOLDER))
     except live_files.Unavailable as reason:
@@ -86,4 +89,4 @@ def publish(app: Sphinx, error: Exception | None) -> None:
 def connect(app: Sphinx) -> None:
     app.connect("source-read", mark_the_panel, priority=600)  # after the page is made
     app.connect("html-page-context", add_to_page)
-    app.connect("build-finished", publish)
+    app.connect("build-finished", publish_if_used)
