@@ -13,6 +13,10 @@ from tools.execution import CHAPTERS
 
 pytestmark = pytest.mark.notebook
 PAGES = sorted(path.stem for path in CHAPTERS.glob("[0-9]*"))
+RULES_OF_COLOUR_AND_SIZE = [
+    *("color-contrast", "link-in-text-block", "scrollable-region-focusable"),
+    *("button-name", "link-name", "aria-hidden-focus"),
+]
 VISIBLE_PROSE = """() => {
     const article = document.querySelector("article.bd-article").cloneNode(true);
     for (const e of article.querySelectorAll("pre, code, .sig, script, mjx-container"))
@@ -25,11 +29,14 @@ def visit(page, name):
     open_typeset(page, BOOK / "chapters" / f"{name}.html")
 
 
-def serious_faults(page):
+def serious_faults(page, **options):
     # Contrast is judged on the final colours, not halfway through a fade.
     page.evaluate("document.getAnimations().forEach(fade => fade.finish())")
     # Preloading would have axe itself request the style sheets, which file: forbids.
-    found = Axe().run(page, options={"preload": False}).response["violations"]
+    # MathJax makes an element of each character, on which axe would spend minutes.
+    scope, options = {"exclude": ["mjx-container"]}, options | {"preload": False}
+    options["resultTypes"] = ["violations"]
+    found = Axe().run(page, scope, options).response["violations"]
     return [
         (fault["id"], [node["html"][:200] for node in fault["nodes"][:3]])
         for fault in found
@@ -54,7 +61,7 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.set_viewport_size({"width": 390, "height": 800})
-    assert serious_faults(page) == []
+    assert serious_faults(page, runOnly=RULES_OF_COLOUR_AND_SIZE) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert (
         page.evaluate(
