@@ -14,7 +14,7 @@
       .replace(/(?<=[iy])[sz](?=[aei])/g, "[sz]")
       .replace(/(?<=\w{3})ou?r/g, "ou?r")
       .replace(/cent(er|re)/, "cent(?:er|re)")
-      .replace(/[aeou]/g, (vowel) => ACCENTED[vowel]);
+      .replace(/[aeou]/g, (vowel) => ACCENTED[vowel]) + "[a-z]*";
   const pattern = (words) => new RegExp(`(?:(?<![a-z])|(?![a-z]))${words.map(spellings).join("[\\s\\-–]*")}`, "gi");
 
   const score = (section, phrase, words) => {
@@ -46,7 +46,7 @@
   };
 
   const search = (text) => {
-    const words = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").split(/[\s\-–"]+/).filter(Boolean);
+    const words = text.toLowerCase().replace("tradeoff", "trade-off").normalize("NFD").replace(/\p{M}/gu, "").split(/[\s\-–"]+/).filter(Boolean);
     const patterns = [words, ...words.map((word) => [word])].map(pattern);
     const ranked = PROSE.flatMap((page) =>
       page.sections.map((section) => ({
@@ -78,13 +78,6 @@
     }
     return matches.find((text) => !text.parentElement.closest("details")) ?? matches[0];
   };
-
-  document.addEventListener("DOMContentLoaded", () => {
-    const results = document.getElementById("search-results");
-    if (!results || typeof PROSE === "undefined") return;
-    const update = () => results.querySelectorAll("li:not(:has(.context))").forEach(addExcerpt);
-    new MutationObserver(update).observe(results, { childList: true, subtree: true });
-  });
 
   // Only once the maths is typeset does the word stay where it is scrolled to.
   document.addEventListener("book-fitted", () => {

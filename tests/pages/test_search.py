@@ -11,13 +11,13 @@ TAUGHT_IN = {
     "03": ["sigmoid", "multinomial logistic regression", "maximum likelihood"],
     "05": ["gradient check", "softmax Jacobian", "Jacobian"],
     "06": [
-        *("training set", "validation set", "test set", "generalisation"),
+        *("training set", "test set", "generalisation"),
         *("generalization", "feature map", "RBF", "kernel", "bias-variance tradeoff"),
     ],
     "07": [
         *("ridge", "lasso", "weight decay", "regularisation path", "regularization"),
+        *("hyperparameter", "validation set"),
     ],
-    "04": ["hyperparameter"],
     "11": ["grid search", "nested cross-validation"],
     "15": ["optimizer"],
     "16": ["convexity", "warm start"],

@@ -1,5 +1,6 @@
 """Check a statement, and show it as a notebook's output."""
 
+from softmaxlab._support.translation import language, localise
 from softmaxlab.symbolic.printing.typesetting import forms, recalled_forms
 from softmaxlab.symbolic.statement import Statement
 from softmaxlab.symbolic.statements import STATEMENTS
@@ -8,8 +9,8 @@ from softmaxlab.symbolic.statements import STATEMENTS
 def show_checked(label: str, number: str = "") -> None:
     """Check the definition or derivation with this label, then print what was checked.
 
-    The appendix "Checked results" lists the labels. `make refresh` fills in the number
-    that the equation has in the book.
+    The appendix "Checked results" lists the labels. `python run.py refresh` fills in
+    the number that the equation has in the book.
     """
     _display(forms(_checked(label), number))
 
@@ -20,8 +21,13 @@ def recall(label: str, number: str = "") -> None:
 
 
 def _display(output: dict[str, str]) -> None:
-    from IPython.display import display  # the rest of the package runs without it
+    # The rest of the package runs without IPython and a Markdown parser.
+    from IPython.display import display
 
+    from softmaxlab._support.translation.documents import in_output
+
+    if language() == "zh":
+        output = in_output(output, localise)
     display(output, raw=True)  # type: ignore[no-untyped-call]
 
 
