@@ -100,3 +100,15 @@ def test_an_interrupted_run_resumes_and_a_few_of_its_tables_can_be_verified(
     assert by_table.each(["a", "b"], few=["b"])["seconds"].tolist() == [1, 4]
     monkeypatch.delenv("SOFTMAXLAB_STUDY_TABLES")
     assert by_table.each(["a", "b"], few=["b"])["seconds"].tolist() == [5, 6]
+
+
+def test_a_costly_experiment_is_verified_only_by_the_whole_study(monkeypatch):
+    monkeypatch.setattr(experiment, "costly", True)
+    monkeypatch.setattr(Outside, "drift", 1)
+    monkeypatch.setenv("SOFTMAXLAB_STUDY", "verify")
+    monkeypatch.setenv("SOFTMAXLAB_STUDY_TABLES", "few")
+    experiment()
+    assert Outside.runs == 0
+    monkeypatch.delenv("SOFTMAXLAB_STUDY_TABLES")
+    with pytest.raises(AssertionError, match="differs from a fresh run"):
+        experiment()

@@ -31,7 +31,10 @@ FOLDER = (
 
 
 def stored_result(
-    tolerance: float = 0.005, unsettled: str = "", untested: Sequence[str] = ()
+    tolerance: float = 0.005,
+    unsettled: str = "",
+    untested: Sequence[str] = (),
+    costly: bool = False,
 ) -> Callable[[Callable[..., pd.DataFrame]], "Experiment"]:
     """Decorate an experiment that returns a small DataFrame with a plain index.
 
@@ -49,8 +52,10 @@ def stored_result(
         rounding steers them; those may differ by 0.15.
     untested : list of str
         Columns that no second run repeats, such as times.
+    costly : bool
+        Whether it takes many minutes, so that SOFTMAXLAB_STUDY_TABLES=few skips it.
     """
-    return lambda function: Experiment(function, tolerance, unsettled, untested)
+    return lambda function: Experiment(function, tolerance, unsettled, untested, costly)
 
 
 class Experiment:
@@ -62,16 +67,19 @@ class Experiment:
         tolerance: float,
         unsettled: str,
         untested: Sequence[str],
+        costly: bool = False,
     ) -> None:
         functools.update_wrapper(self, function)
         self.function, self.name = function, function.__name__
         self.tolerance, self.unsettled, self.untested = tolerance, unsettled, untested
+        self.costly = costly
 
     def __call__(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
         file = f"{self.name}-{key_of(self.function, args, kwargs)}.csv"
         self._announce([file], file)
         with one_bar("Running afresh"):
-            return self._table(file, lambda: self.function(*args, **kwargs), _mode())
+            mode = _mode_for(file, is_among_few=not self.costly)
+            return self._table(file, lambda: self.function(*args, **kwargs), mode)
 
     def each(self, items: Iterable[str], few: Collection[str] = ()) -> pd.DataFrame:
         """Run it on each item, with a file for each, so that a broken run resumes.
@@ -83,14 +91,11 @@ class Experiment:
             for item in items
         }
         self._announce(files.values(), f"{self.name}/")
-        only_few = os.environ.get("SOFTMAXLAB_STUDY_TABLES") == "few"
         tables = []
         for item in progress(files, "Running afresh"):
-            file, mode = files[item], _mode()
-            if mode == "verify" and only_few and item not in few and _find(file):
-                mode = ""
+            mode = _mode_for(files[item], is_among_few=item in few)
             run = functools.partial(self.function, item)
-            tables.append(self._table(file, run, mode))
+            tables.append(self._table(files[item], run, mode))
         return pd.concat(tables, ignore_index=True)
 
     def _announce(self, files: Iterable[str], place: str) -> None:
@@ -169,6 +174,12 @@ def stored_table(name: str) -> pd.DataFrame:
 def _mode() -> str:
     mode = os.environ.get("SOFTMAXLAB_STUDY", "")
     return mode if mode in ("verify", "rewrite", "fill") else ""
+
+
+def _mode_for(file: str, is_among_few: bool) -> str:
+    only_few = os.environ.get("SOFTMAXLAB_STUDY_TABLES") == "few"
+    skipped = _mode() == "verify" and only_few and not is_among_few and _find(file)
+    return "" if skipped else _mode()
 
 
 def _find(file: str) -> Path | None:
