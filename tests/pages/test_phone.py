@@ -45,10 +45,10 @@ def test_a_cut_equation_would_be_found(phone):
 
 def test_a_wide_table_says_that_it_scrolls_and_keeps_its_row_names(phone):
     phone.open("chapters/19-case-studies.html")
-    assert phone.sees(".scroll-hint:has(+ .scrolling)")
+    assert phone.sees(".scroll-hint:has(+ .scrolls.scrolling)")
     scrolled, moved = phone.evaluate(
         """(() => {
-            const box = document.querySelector(".scrolling");
+            const box = document.querySelector(".scrolls.scrolling");
             const name = box.querySelector("tbody th");
             box.scrollLeft = box.scrollWidth;
             const left = (each) => each.getBoundingClientRect().left;

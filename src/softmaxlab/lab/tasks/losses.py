@@ -1,5 +1,6 @@
 """The tasks "loss", "weighted_loss" and "smoothed_loss", and their common mistakes."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -59,7 +60,7 @@ def _loss(
     total: Function = np.sum,
     divisor: Function = batches.total_weight,
     sign: int = -1,
-    base: float = np.e,
+    base: float = math.e,
 ) -> Any:
     weights, sizes = batches.weights_and_sizes(W, labels, class_weights)
     Y = smooth(targets(labels, sizes.K), epsilon, sizes.K)
