@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from benchmarks.assignment import fill_in
 from softmaxlab import lab
+from softmaxlab._support.translation.catalogue import LANGUAGE
 from softmaxlab.book.report.__main__ import main
 from softmaxlab.book.report.notes import finding_of
 from softmaxlab.book.report.terminal import EXAMPLES, options_of, with_flags
@@ -74,6 +75,15 @@ def test_a_failing_cell_is_named_and_the_last_report_is_kept(tmp_path, capsys):
     assert main([str(file)]) == 1
     assert "`share = 1 / 0` raised ZeroDivisionError" in capsys.readouterr().err
     assert file.with_suffix(".html").read_text() == "earlier"
+
+
+@pytest.mark.notebook
+def test_a_chinese_notebook_makes_a_chinese_page(tmp_path, monkeypatch):
+    monkeypatch.setenv(LANGUAGE, "en")
+    cell = new_code_cell('from softmaxlab.book import use_language\nuse_language("zh")')
+    nbformat.write(new_notebook(cells=[cell]), file := tmp_path / "mine.ipynb")
+    assert main([str(file)]) == 0
+    assert '<html lang="zh">' in file.with_suffix(".html").read_text("utf-8")
 
 
 @pytest.mark.notebook

@@ -1,5 +1,6 @@
 """The Chinese edition changes the words of a page, and nothing else."""
 
+import itertools
 import re
 
 import polib
@@ -9,6 +10,7 @@ from markdown_it import MarkdownIt
 from softmaxlab._support.translation import catalogue, localise, use_language
 from softmaxlab._support.translation.catalogue import LANGUAGE, entries, paragraph
 from softmaxlab._support.translation.documents import in_html, in_markdown
+from softmaxlab._support.wording import listing
 from tools.site.editions import NOT_TRANSLATED, marked
 
 CATALOGUES = sorted(catalogue.FOLDER.glob("*.po"))
@@ -106,3 +108,16 @@ def test_english_is_the_default_and_an_unknown_language_is_refused(monkeypatch):
     assert localise("Show the solution") == "Show the solution"
     with pytest.raises(ValueError, match="'en' or 'zh'"):
         use_language("fr")
+
+
+@pytest.mark.parametrize("n_rivals", [1, 2, 3, 5])
+def test_each_rival_in_a_list_is_translated(n_rivals, monkeypatch):
+    monkeypatch.setenv(LANGUAGE, "zh")
+    kinds = [
+        "'a' (the true lead could be up to 1.5 points)",
+        "'b' (they tie on every fold)",
+    ]
+    for rivals in itertools.product(kinds, repeat=n_rivals):
+        chinese = localise(listing(rivals, joint="or"))
+        assert not re.search("[a-z]{2}|[(),]", chinese), chinese
+        assert chinese.count("（") == chinese.count("）") == n_rivals

@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from softmaxlab import lab
+from softmaxlab._support.translation import use_language
 
 
 def own_tasks(file: Path) -> list[lab.Task]:
@@ -49,7 +50,10 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--out", type=Path, help="by default, FOLDER-marks")
     parser.add_argument("--seconds", type=float, help="the time limit of one call")
     parser.add_argument("--megabytes", type=float, help="the memory limit")
+    parser.add_argument("--language", choices=["en", "zh"], help="of the feedback")
     options = parser.parse_args(arguments)
+    if options.language:
+        use_language(options.language)
     folder = options.folder.expanduser().resolve()
     out = options.out or folder.parent / f"{folder.name}-marks"
     limits = {name: getattr(options, name) for name in ("seconds", "megabytes")}

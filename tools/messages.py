@@ -17,6 +17,7 @@ NOTES = [
     *("evaluation", "fitting/scaling.py", "plots", "solvers"),
 ]
 NOT_ON_A_PAGE = ["__main__.py", "terminal.py", "running.py", "printing.py", "style.py"]
+_LEAD, _TIE = "{0} (the true lead could be up to {1})", "{0} (they tie on every fold)"
 # Too short to be told from the names and keys in the code.
 PHRASES = [
     *("{0} and {1}", "{0} or {1}", "{0} more", "line {0}", "lines {0}"),
@@ -24,6 +25,11 @@ PHRASES = [
     *("API reference", "highest", "lowest", "{0} random point", "{0} random points"),
     *("accuracy", "log-loss", "training", "validation", "weights", "model", "class"),
     *("examples", "proportion", "degree", "penalty", "difference", "linear", "basis"),
+    *("nonlinear", "passed", "expected", "found", "shapes"),
+    "{0} (cell {1}, line {2})",
+    # In a list, the pattern of one item would run on to the last item's bracket.
+    *(f"{_LEAD}, {{2}} or {{3}}", f"{_LEAD}, {{2}}", f"{_LEAD} or {{2}}"),
+    *(f"{_TIE}, {{1}}", f"{_TIE} or {{1}}"),
 ]
 # A value before a capital, or after a full stop, is a sentence with its own entry.
 _WHOLE_SENTENCES = re.compile(r"^(\{\} ?)+(?=[A-Z][a-z]* )|(?<=[.?])(\{\})+$")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _FOR_DATA = ("target", "groups", "scoring", "new", "options")
 _NEEDED = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
+_IN_CHINESE = re.compile(r"""(?m)^use_language\(["']zh["']\)""")
 _UNANSWERED = re.compile(r"\s*(\*\*.*\*\*)?\s*…*\s*")
 
 
@@ -89,6 +90,9 @@ def _write(given: argparse.Namespace, file: Path) -> None:
         )
     else:
         notebook = running.read_notebook(file)
+        code = (cell.source for cell in notebook.cells if cell.cell_type == "code")
+        if not given.language and any(map(_IN_CHINESE.search, code)):
+            use_language("zh")  # that cell reaches the kernel, but not the page
     page.parent.mkdir(parents=True, exist_ok=True)
     try:
         running.run(notebook, file.parent if is_notebook else Path())
