@@ -121,3 +121,8 @@ def test_each_rival_in_a_list_is_translated(n_rivals, monkeypatch):
         chinese = localise(listing(rivals, joint="or"))
         assert not re.search("[a-z]{2}|[(),]", chinese), chinese
         assert chinese.count("（") == chinese.count("）") == n_rivals
+
+
+def test_a_message_keeps_the_users_names_and_translates_the_default_models():
+    text = catalogue.message("Model 'powers' warned: 'the class. A weight'")
+    assert "“幂”" in text and "'the class. A weight'" in text and "Model" not in text

@@ -21,6 +21,10 @@ LANGUAGE = "SOFTMAXLAB_LANGUAGE"
 FOLDER = Path(__file__).parent / "zh"
 LIBRARY, FIGURES = FOLDER / "library.po", FOLDER / "figures.po"
 _QUOTED = re.compile(r"(?<!\w)'[^']*'(?!\w)|\"[^\"]*\"|`[^`]*`")
+# The default models' names, which a report's tables give in Chinese.
+_MODEL_NAME = re.compile(
+    r"linear|powers|cross terms|splines|radial|automatic|no penalty|degree \d+"
+)
 _PRIVATE_USE = 0xF0000  # characters that no text has, to stand for what is quoted
 
 
@@ -68,11 +72,12 @@ def paragraph(text: str, *files: Path) -> str | None:
 
 
 def message(text: str) -> str:
-    """Translate a message sentence by sentence. What it quotes stays as it is."""
+    """Translate a message by sentences. The user's text is quoted, and stays."""
     quoted: dict[int, str] = {}
 
     def hide(found: re.Match[str]) -> str:
-        quoted[code := _PRIVATE_USE + len(quoted)] = found[0]
+        name = _MODEL_NAME.fullmatch(found[0][1:-1]) and paragraph(found[0][1:-1])
+        quoted[code := _PRIVATE_USE + len(quoted)] = f"“{name}”" if name else found[0]
         return chr(code)
 
     def line(found: re.Match[str]) -> str:
