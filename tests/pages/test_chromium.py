@@ -115,4 +115,5 @@ def test_the_front_page_leads_to_a_search_that_finds(page):
     page.locator(".search-button-field:visible").click()
     page.locator("input[type=search]:visible").fill("Jacobian")
     page.keyboard.press("Enter")
-    expect(page.locator("#search-results a[href*='05-gradient']").first).to_be_visible()
+    first = page.locator("#search-results a").first
+    expect(first).to_have_attribute("href", re.compile("05-gradient"), timeout=60_000)

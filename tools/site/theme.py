@@ -3,7 +3,8 @@
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-UNUSED_ASSETS = ("thebe", "THEBE")  # live code needs a server, and its script is faulty
+# Jupyter Book adds these to every page. Thebe needs a server, and its script is faulty.
+UNUSED_ASSETS = ("thebe", "THEBE", "sphinx-design", "design-tabs", "togglebutton")
 
 
 def configure(app: Sphinx, config: Config) -> None:

@@ -80,7 +80,7 @@ def sweep(
     grid : dict of lists
         The values of each hyperparameter. The first is the figure's horizontal axis. A
         short name finds a nested one: ``degree`` sets ``basis__degree``.
-    **options
+    options : keyword arguments
         Passed to :func:`compare`: ``folds``, ``groups``, ``scoring`` and the others.
 
     Examples

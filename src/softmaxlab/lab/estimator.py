@@ -36,7 +36,7 @@ def classifier(functions: Mapping[str, Any], **hyperparameters: Any) -> "LabClas
         Your functions by the tasks' names; in a notebook, ``globals()``. It needs
         ``softmax``, ``loss``, ``gradient`` and ``train``; for a degree above 1,
         ``powers``; and for a penalty, ``penalty_gradient``.
-    **hyperparameters
+    hyperparameters : keyword arguments
         Those of :class:`LabClassifier`, such as ``learning_rate=0.1, degree=3``.
 
     Examples
