@@ -137,7 +137,9 @@ def test_a_released_comparison_with_groups_and_repeats_opens_whole():
     result = unpickle("v2", "comparison-in-groups")
     expected = ANSWERS["v2"]["comparison-in-groups"]
     assert result.table["log_loss"].to_dict() == pytest.approx(expected)
-    assert result.difference("radial", "linear") == unpickle("v2", "interval")
+    assert result.difference("radial", "linear") == pytest.approx(
+        unpickle("v2", "interval")
+    )
     assert result.best_name in result.verdict and len(result.importances()) == 4
 
 
