@@ -26,6 +26,7 @@ PHRASES = [
     *("accuracy", "log-loss", "training", "validation", "weights", "model", "class"),
     *("examples", "proportion", "degree", "penalty", "difference", "linear", "basis"),
     *("nonlinear", "passed", "expected", "found", "shapes"),
+    *("logarithms", "overflow", "stub", "transposed"),
     "{0} (cell {1}, line {2})",
     # In a list, the pattern of one item would run on to the last item's bracket.
     *(f"{_LEAD}, {{2}} or {{3}}", f"{_LEAD}, {{2}}", f"{_LEAD} or {{2}}"),

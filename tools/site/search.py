@@ -26,6 +26,8 @@ def prose_of(node: nodes.Node) -> str:
         return caption_of(node.astext())
     if isinstance(node, nodes.math_block | nodes.system_message | nodes.section):
         return " "
+    if node.get("mime_type") == "text/plain":  # a form of an output that no page shows
+        return " "
     text = "".join(map(prose_of, node.children))
     return text if isinstance(node, nodes.Inline) else f"{text} "
 
