@@ -96,9 +96,7 @@ def files_named(code: list[str], folder: Path) -> list[Path]:
     for source in code:
         try:
             nodes = ast.walk(ast.parse(source))
-        except (
-            SyntaxError
-        ):  # IPython's magics, or a mistake that the kernel will report
+        except SyntaxError:  # IPython's magics, or a mistake that the kernel reports
             continue
         names |= {n.value for n in nodes if isinstance(n, ast.Constant)}
     texts = sorted(name for name in names if isinstance(name, str))

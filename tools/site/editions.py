@@ -14,7 +14,7 @@ from sphinx.config import Config
 from softmaxlab._support.translation import language, localise
 from softmaxlab._support.translation.catalogue import message, paragraph
 from softmaxlab._support.translation.documents import Translate, in_markdown, in_output
-from tools.site.words import WORDS
+from tools.site.words import word
 
 IN_ENGLISH = ("api", "bibliography")  # of these pages, only the title is translated
 NOT_TRANSLATED = "〔未翻译〕"
@@ -89,7 +89,7 @@ def link_to_twin(app: Sphinx, name: str, template: str, context: dict, _) -> Non
     address = Path(os.path.relpath(".", Path(name).parent), twin, f"{name}.html")
     code, label = ("en", "English") if chinese else ("zh-CN", "中文")
     link = f'<a href="{address.as_posix()}" lang="{code}" hreflang="{code}">{label}</a>'
-    notice = f"{localise(WORDS['translated'])} · " if chinese else ""
+    notice = f"{word('translated')} · " if chinese else ""
     context["body"] = f'<p class="twin">{notice}{link}</p>{context["body"]}'
 
 
