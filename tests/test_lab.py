@@ -1,5 +1,6 @@
 """Right answers pass in any style; wrong ones fail, under the name of their mistake."""
 
+import _sitebuiltins
 import itertools
 import math
 import sys
@@ -730,3 +731,27 @@ def test_a_lecturers_task_checks_against_its_reference():
 def test_a_task_that_could_check_nothing_is_refused(reference, inputs, message):
     with pytest.raises(ValueError, match=message):
         lab.Task(reference, inputs)
+
+
+def test_a_right_function_passes_while_numpy_raises_on_underflow():
+    with np.errstate(all="raise"):
+        assert lab.check("softmax", soft)
+
+
+def test_an_exit_is_traced_to_the_students_line():
+    def softmax(Z):
+        return _sitebuiltins.Quitter("exit", "")()
+
+    assert "Quitter" in str(lab.check("softmax", softmax))
+
+
+def test_rows_drawn_along_the_wrong_axis_have_not_run_out():
+    def train(X, labels, rate, batch_size, steps, rng):
+        W = np.zeros((X.shape[1], labels.max() + 1))
+        for _ in range(steps):
+            rows = rng.integers(X.shape[1], size=batch_size)
+            W = W - rate * grad(W, X[rows], labels[rows])
+        return W
+
+    report = lab.check("train", train)
+    assert report.slip == "raised an exception" and "IndexError" in str(report)

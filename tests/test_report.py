@@ -100,7 +100,7 @@ def test_the_handout_leads_to_a_report_and_to_marks(tmp_path, capsys):
     for cell in notebook.cells:
         for old, new in (edits | {"steps=1000": "steps=10"}).items():
             cell.source = cell.source.replace(old, new)
-    next(c for c in notebook.cells if c.id == "answer-1").source = "It is $1/3$."
+    next(c for c in notebook.cells if c.id == "answer-1").source += "\nIt is $1/3$."
     nbformat.write(notebook, file)
     assert main([str(file)]) == 0
     assert "no answer yet: 6 of 7" in capsys.readouterr().err
@@ -109,10 +109,12 @@ def test_the_handout_leads_to_a_report_and_to_marks(tmp_path, capsys):
     text = page.main.get_text()
     assert page.select_one(".author").text == "A. <Student>"
     labels = [each.text for each in page.select(".book-figure b")]
-    assert labels == [f"Figure {n}." for n in range(1, 6)]
+    assert labels == [f"Figure {n}." for n in range(1, 7)]
     assert (
         page.select_one(".answer math") and "(5.9)" in page.select(".equation")[4].text
     )
+    assert "…" not in page.select_one(".answer").text
+    assert re.search(r"minus that of 'linear' is -?\d.* from -?\d", text)
     assert "keepdims" in text and "gradient: passed" in text
     assert not re.search(r"skipped|Hand in|\$|\\frac|3pt", text)
     marks = lab.mark(out).loc["assignment.ipynb"]

@@ -1,5 +1,7 @@
 """Check one function against one task."""
 
+import numpy as np
+
 from softmaxlab._support.validation import require_choice, require_positive
 from softmaxlab.lab.attempt import Candidate
 from softmaxlab.lab.formula import Formula
@@ -81,7 +83,8 @@ def resolve(task: str | Task) -> tuple[str, Formula | Training]:
 def run(name: str, checker: Formula | Training, candidate: Candidate) -> Report:
     """Return the outcome of one check."""
     try:
-        checker.check(candidate)
+        with np.errstate(all="ignore"):  # the student may have called np.seterr
+            checker.check(candidate)
     except CheckFailedError as failure:
         return failure.report(name)
     return Report(name)

@@ -18,7 +18,8 @@ from typing import Any, NoReturn, TypeAlias
 
 Observer: TypeAlias = Callable[[FrameType], None]
 
-_LIBRARIES = {"numpy", "scipy", "pandas", "sklearn", "softmaxlab"}
+# _sitebuiltins holds exit().
+_LIBRARIES = {"numpy", "scipy", "pandas", "sklearn", "softmaxlab", "_sitebuiltins"}
 _KEPT_LINES, _KEPT_CHARACTERS = 6, 500
 
 

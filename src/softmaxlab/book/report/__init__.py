@@ -17,7 +17,7 @@ from softmaxlab.book.report.results import (
     show_sweep,
     show_weights,
 )
-from softmaxlab.book.report.student import can_train, show_losses
+from softmaxlab.book.report.student import can_train, show_losses, show_penalties
 
 __all__ = [
     "Notes",
@@ -30,6 +30,7 @@ __all__ = [
     "show_importances",
     "show_losses",
     "show_models",
+    "show_penalties",
     "show_predictions",
     "show_reading",
     "show_scores",

@@ -44,6 +44,7 @@ _AUTHOR = re.compile(r'<p class="author [^>]*>.*?</p>')
 _FIGURE = re.compile(
     r'(?s)(<figure class="book-(figure|table)"(?:(?!</figure>).)*?<figcaption[^>]*>)'
 )
+_LEFTOVER_PLACEHOLDER = re.compile(r"\A(\*\*[^*]*\*\*\S?) ?…+(?=\s+\S)")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -74,7 +75,9 @@ def page_html(notebook: NotebookNode, file: Path, with_code: bool) -> str:
 def _parts(cell: NotebookNode, folder: Path, with_code: bool) -> Iterator[str]:
     if cell.cell_type == "markdown":
         is_answer, text = "answer" in tags_of(cell), cell.source
-        if language() == "zh" and not is_answer:
+        if is_answer:
+            text = _LEFTOVER_PLACEHOLDER.sub(r"\1 ", text)
+        elif language() == "zh":
             text = in_markdown(text, localise)
         html = markdown_html(text, folder, cell.get("attachments", {}))
         yield f'<div class="answer">{html}</div>' if is_answer else html

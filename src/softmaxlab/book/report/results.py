@@ -21,7 +21,7 @@ _BASES = {
     "linear": "The features as they are.",
     "powers": "The powers of each feature, up to degree 2 or 3.",
     "cross terms": "Powers, and products of different features.",
-    "splines": "A piecewise polynomial in each feature.",
+    "splines": "A piecewise linear function of each feature.",
     "radial": "Gaussian radial basis functions (RBF).",
     "automatic": "Linear, or a Gaussian or Laplacian kernel, chosen on inner folds.",
 }

@@ -62,6 +62,18 @@ def lead(result: Comparison) -> str:
     return text
 
 
+def difference(result: Comparison, first: str, second: str) -> str:
+    """Give one model's score minus another's, with its confidence interval."""
+    if result.table["error"][[first, second]].any():
+        return "A model failed, so the two cannot be compared."
+    metric = METRICS[result.scoring]
+    mean, low, high = map(metric.difference, result.difference(first, second))
+    return (
+        f"The {metric.words} of {quote(first)} minus that of {quote(second)} is "
+        f"{mean}, with a 95% confidence interval from {low} to {high}."
+    )
+
+
 def nonlinearity(result: Comparison) -> str:
     """Say whether a basis helps, by the intervals that the verdict uses."""
     metric, linear = METRICS[result.scoring], result.table.T["linear"]

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from softmaxlab import plots
+from softmaxlab._support.wording import count
 from softmaxlab.book.display import show
 from softmaxlab.book.report.notes import say_as_typed
 from softmaxlab.data import Dataset, load_dataset
@@ -44,6 +45,25 @@ def show_losses(model: LabClassifier, data: Dataset, rates: Iterable[float]) -> 
         show(
             plots.loss_figure(curves, log="y"),
             caption="The training loss at each learning rate η, averaged over "
-            f"{window} mini-batches.",
+            f"{count(window, 'mini-batch', 'mini-batches')}.",
             alt="One curve of loss against steps for each learning rate.",
         )
+
+
+def show_penalties(model: LabClassifier, data: Dataset, strength: float) -> None:
+    """Train on the whole dataset under each penalty, and draw the weights."""
+    X, tables = TableEncoder().fit_transform(data.X), []
+    for penalty in ("l1", "l2"):
+        run = copy(model).set_params(penalty=penalty, strength=strength, degree=1)
+        try:
+            run.fit(X, pd.Series(data.y))
+        except ValueError:
+            say_as_typed(f"Training failed at λ = {strength:g}.", kind="note")
+            return
+        tables.append(pd.DataFrame(run.coef_.T, X.columns, run.classes_))
+    show(
+        plots.weights_figure(*tables, titles=("L1", "L2")),
+        caption=f"The weights under each penalty, at λ = {strength:g}. A dot marks a "
+        "weight that is exactly 0.",
+        alt="Two heat maps of the weights by feature and class, for L1 and for L2.",
+    )

@@ -1,5 +1,6 @@
 """Notice a function that lets a library do its task."""
 
+import re
 from types import FrameType
 from typing import Any
 
@@ -47,7 +48,7 @@ class Watcher:
         else:
             forbidden = any(module.startswith(m) and name in n for m, n in self.answers)
         if forbidden:
-            self.borrowed = f"{module}.{name}"
+            self.borrowed = re.sub(r"\._\w+", "", module) + f".{name}"
 
     def lend(self, answer: Function) -> Function:
         """Return a right answer that may be called in place of the student's own."""

@@ -226,7 +226,9 @@ def _call(train: Candidate, run: Run) -> Attempt:
     elif run.X is HUGE.X:
         mistake = OVERFLOW
     elif _gives_weights(train, ONE_STEP):  # whose large batch lacks no class
-        if not _gives_weights(train, PAST_AN_EPOCH):
+        # Few columns, so that row numbers drawn along the wrong axis do not fail too.
+        narrow = PAST_AN_EPOCH._replace(X=PAST_AN_EPOCH.X[:, -3:])
+        if not _gives_weights(train, narrow):
             mistake = RAN_OUT
         elif run.batch_size < n_classes:
             mistake = MISSING_CLASS
