@@ -1,8 +1,11 @@
 """One small table, saved in the many ways that people save it."""
 
+import bz2
 import gzip
 import io
+import lzma
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -141,6 +144,7 @@ FORMS = {
     "gzip": gzip.compress(text().encode()),
     "gzip of tabs": gzip.compress(text("\t").encode()),
     "zip": archive(**{"a/t.csv": text(), "__MACOSX/a/._t.csv": "", "README.md": ""}),
+    "zip of a gzip": archive(**{"licenses.csv.gz": gzip.compress(text().encode())}),
     "zip of a workbook": archive(book=xlsx(CELLS)),
     "xls": (FILES / "fruit.xls").read_bytes(),
     "ods": (FILES / "fruit.ods").read_bytes(),
@@ -289,6 +293,9 @@ def test_guesses_and_their_overrides(read, content, settings, values):
         ("<!DOCTYPE html><p>", {}, "web page"),
         (archive(a="x", b="y"), {}, "holds 'a' and 'b'"),
         (gzip.compress(text().encode())[:-9], {}, "damaged"),
+        (bz2.compress(text().encode()), {}, "Unpack it"),
+        (lzma.compress(text().encode()), {}, "Unpack it"),
+        (gzip.compress(tarfile.TarInfo("t.csv").tobuf()), {}, "Unpack it"),
         (b"<stata_dta>cut", {}, "Stata"),
         (b"\xd0\xcf\x11\xe0 locked", {}, "password"),
         (text().encode("utf-16-be"), {}, "UTF-16.*encoding="),
@@ -389,7 +396,7 @@ def test_libsvm_leaves_out_zeros_even_in_the_last_columns(read):
 
 @pytest.mark.parametrize("save", [xlsx, lambda rows: text(rows=rows)])
 def test_error_cells_are_missing_values(read, save):
-    rows = [ROWS[0], ["#NULL!", "#DIV/0!", "#REF!", "pear"], *ROWS[2:]]
+    rows = [ROWS[0], ["#NULL!", "#DIV/0!", "#SPILL!", "pear"], *ROWS[2:]]
     found = read(save(rows))
     assert found.X.isna().sum().tolist() == [1, 1, 1]
     assert any("#DIV/0!" in note for note in found.notes)

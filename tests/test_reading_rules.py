@@ -446,3 +446,8 @@ def test_a_missing_value_far_down_is_named_as_it_was_spelt(read):
 def test_an_invalid_cell_far_down_is_named(read, late, message):
     with pytest.raises(ValueError, match=message):
         read("x,y,kind\n" + LONG + late + LONG)
+
+
+def test_a_label_between_an_identifier_and_the_pixels_is_named(read):
+    rows = "".join(f"{n},{n % 2},5,{n % 3},{255 * (n % 5 == 0)}\n" for n in range(N))
+    assert noted(read("id,digit,p1,p2,p3\n" + rows), "target='digit'")

@@ -41,7 +41,13 @@ def test_a_value_that_is_missing_for_one_class_gives_it_away():
 
 
 @pytest.mark.parametrize(
-    "X", [WALKS, WALKS.assign(t=range(300)), WALKS.join(NOISE.add_suffix(" step"))]
+    "X",
+    [
+        WALKS,
+        WALKS.assign(t=range(300)),
+        WALKS.join(NOISE.add_suffix(" step")),
+        WALKS[["a", "b"]].join(NOISE.add_suffix(" step")).assign(t=np.arange(300) / 9),
+    ],
 )
 def test_rows_in_time_order_get_advice_that_works(X):
     (note,) = notes(X, FLIPS)

@@ -256,3 +256,21 @@ def test_weights_and_losses_are_read_from_attributes():
     for draw, needed in [(plots.weights_figure, "coef_"), (plots.loss_figure, "loss_")]:
         with pytest.raises(ValueError, match=f"Fit it first.*{needed}"):
             draw(Centroids())
+
+
+def test_a_method_with_other_arguments_is_told_which_to_take():
+    class NoLabels(Centroids):
+        def fit(self, X): ...
+
+    with pytest.raises(ValueError, match=r"Write it as fit\(self, X, y\)"):
+        compare(IRIS.X, IRIS.y, {"mine": NoLabels()}, **QUICK)
+
+
+def test_a_method_that_is_not_written_yet_is_named():
+    class Unfinished(Centroids):
+        def predict_proba(self, X):
+            raise NotImplementedError
+
+    models = {"mine": Unfinished(), "other": Centroids()}
+    with pytest.warns(UserWarning, match="Write its method 'predict_proba'"):
+        compare(IRIS.X, IRIS.y, models, **QUICK)

@@ -236,5 +236,6 @@ def _warn_if_unrepeatable(source: Any, X: Array, together: Array) -> None:
             "The basis's features for an example depend on the other examples that "
             "come with it, so predictions will too. A statistic such as a mean must "
             "come from the training set alone: use scale_basis=True, or a "
-            "scikit-learn transformer such as StandardScaler as the basis."
+            "scikit-learn transformer such as StandardScaler as the basis. One that "
+            "whitens, as PCA can, may be magnifying rounding error: lower n_components."
         )

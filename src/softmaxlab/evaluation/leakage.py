@@ -84,8 +84,10 @@ def _neighbours_are_alike(table: pd.DataFrame, codes: Numbers) -> bool:
     if distance < _ALIKE_OVERALL * usual:
         return True
     # Two series that change slowly can hide among noisy columns. In a sorted file they
-    # may only be following the column that it is sorted by.
-    continuous = ranks.nunique() > _FEWEST_NEIGHBOURS
+    # may only be following the column that it is sorted by, unless that is the time.
+    gaps = numbers.diff()
+    is_time = gaps.max() - gaps.min() <= 0.01 * gaps.abs().min()
+    continuous = (ranks.nunique() > _FEWEST_NEIGHBOURS) & ~is_time
     slow = continuous & (near.mean() < _ALIKE_IN_A_COLUMN * far.mean())
     return bool(slow.sum() >= 2 and unsorted[continuous].all())
 

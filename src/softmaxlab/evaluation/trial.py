@@ -1,6 +1,7 @@
 """Fit models on one training fold, and score them on the examples held out."""
 
 import time
+import traceback
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from sklearn.dummy import DummyClassifier
 from softmaxlab._support.arrays import Array, Mask
 from softmaxlab._support.progress import one_bar, progress
 from softmaxlab._support.threads import one_thread
+from softmaxlab._support.wording import quote
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation.encoding import TableEncoder, UnseenCategoryWarning
 from softmaxlab.evaluation.metrics import score_predictions
@@ -111,9 +113,17 @@ def _run_trial(model: Any, split: Split, scoring: str) -> Trial:
         try:
             trial = _evaluate(model, split, scoring)
         except Exception as error:
-            return Trial(error=f"{type(error).__name__}: {error}")
+            return Trial(error=f"{type(error).__name__}: {_reason(error)}")
     messages = tuple(dict.fromkeys(str(each.message) for each in caught))
     return replace(trial, warnings=messages, seconds=time.process_time() - start)
+
+
+def _reason(error: Exception) -> str:
+    """A bare ``raise NotImplementedError`` does not say which method it is in."""
+    if str(error) or not isinstance(error, NotImplementedError):
+        return str(error)
+    method = traceback.extract_tb(error.__traceback__)[-1].name
+    return f"Write its method {quote(method)}, or remove it if it is optional."
 
 
 def _evaluate(model: Any, split: Split, scoring: str) -> Trial:

@@ -26,8 +26,8 @@ _TINY = 1e-8  # a feature this small beside the largest value may be rounding er
 _PERTURBATION = 1e-12  # relative: a few thousand units in the last place
 _PROBED_ROWS = 100  # the examples that are perturbed
 _SMALLER_BASIS = (
-    "Lower the degree, use Powers or a RadialBasis with a few hundred centres, or fit "
-    "on fewer examples or features."
+    "Lower the degree or the number of knots, centres or units, leave out the cross "
+    "terms, or fit on fewer examples or features."
 )
 
 

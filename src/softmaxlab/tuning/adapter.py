@@ -1,6 +1,7 @@
 """Any object with ``fit`` and ``predict``, as a scikit-learn classifier."""
 
 from copy import deepcopy
+from inspect import signature
 from typing import Any, Self
 
 import numpy as np
@@ -36,6 +37,12 @@ def require_classifier(
             f"{' or '.join(missing)}. Give a classifier such as SoftmaxClassifier(), "
             f"or add to your class {', and '.join(_PURPOSES[m] for m in missing)}."
         )
+    for method in methods:
+        if not _takes(getattr(model, method), 2 if method == "fit" else 1):
+            raise ValueError(
+                f"{subject} has a method {method} with other arguments. Write it as "
+                f"{_PURPOSES[method]}."
+            )
     try:
         deepcopy(model)
     except Exception as error:
@@ -141,6 +148,16 @@ class ClassifierAdapter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "estimator_")
         # A copy, since a classifier may scale X in place.
         return np.array(inputs.read_features(self, X, reset=False))
+
+
+def _takes(method: Any, n_arguments: int) -> bool:
+    try:
+        signature(method).bind_partial(*range(n_arguments))
+    except TypeError:
+        return False
+    except ValueError:  # a compiled method may not tell
+        pass
+    return True
 
 
 def _described(answer: Any) -> str:

@@ -16,6 +16,7 @@ Column: TypeAlias = "pd.Series[Any]"  # named, and indexed by line
 
 MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>"}
 MISSING |= {"#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
+MISSING |= {"#spill!", "#calc!"}
 # Among words these are words: a colour can be None.
 MISSING_AMONG_NUMBERS = MISSING | {"none", "-", "--", "–", "—", "."}
 _OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|plus|(or )?more)|\d+ ?[-–] ?\d+")
@@ -75,7 +76,8 @@ class ColumnTypes:
         self.note_missing(cells, markers := [m for m in markers if m not in values])
         counts = counts.drop(markers)
         merged = self._merged(counts, known, cells.name) if self.merge_spellings else {}
-        return cells.map({cell: cell for cell in counts.index} | merged).astype("str")
+        spellings = {cell: cell for cell in counts.index} | merged
+        return cells.map(spellings.get).astype("str")
 
     def labels(self, cells: Column) -> Column:
         """Return whole numbers or text, or refuse what cannot be classes."""

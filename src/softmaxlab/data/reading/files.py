@@ -15,7 +15,11 @@ from softmaxlab._support.wording import quotes, suggestion
 
 LIMITS = {"bytes": 10**8, "workbook_bytes": 25 * 10**7, "cells": 10**7, "columns": 5000}
 ZIP = b"PK\x03\x04"
-_NO_TABLE = re.compile(r"(?i)(^|/)(\.|__macosx|readme|licen[cs]e)|(/|\.names)$")
+_NO_TABLE = re.compile(r"(?i)(^|/)(\.|__macosx|readme|licen[cs]e\b)|(/|\.names)$")
+# bzip2, xz, 7z, rar, Zstandard and tar
+_OTHER_ARCHIVE = re.compile(
+    rb"(?s)BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\(\xb5/\xfd|.{257}ustar[\0 ][0 ]"
+)
 _OTHER_KINDS = {
     r"%PDF": "a PDF",
     r"<(?i:!doctype|html|\?xml|table)\b": "a web page or XML",
@@ -45,14 +49,17 @@ def read_bytes(path: Path) -> bytes:
     require_within(bytes=path.stat().st_size)
     content = path.read_bytes()
     try:
+        if content.startswith(ZIP):
+            content = _unzip(content)
         if content.startswith(b"\x1f\x8b"):
             with gzip.open(io.BytesIO(content)) as packed:
                 content = packed.read(LIMITS["bytes"] + 1)
-        if content.startswith(ZIP):
-            content = _unzip(content)
+            content = _unzip(content) if content.startswith(ZIP) else content
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(f"The archive is damaged ({error}). Get it again.") from None
     require_within(bytes=len(content))
+    if _OTHER_ARCHIVE.match(content):
+        raise ValueError("The archive is neither zip nor gzip. Unpack it first.")
     return content
 
 

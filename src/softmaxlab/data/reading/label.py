@@ -5,6 +5,7 @@ from typing import Any
 
 from softmaxlab._support.wording import listing, quotes
 from softmaxlab.data.reading.grid import Grid
+from softmaxlab.data.reading.screening import IDENTIFIER
 
 _LABEL = re.compile(r"(?i)class|label|target|kind|species|outcome|diagnosis|标签|类别")
 _BITS = {0: 0, 1: 1, "0": 0, "1": 1, "False": 0, "True": 1, "FALSE": 0, "TRUE": 1}
@@ -16,6 +17,7 @@ def likelier_label(grid: Grid) -> str | None:
     names = [*grid.cells]
     if named := [*filter(_LABEL.fullmatch, names)]:
         return None if names[-1] in named else str(named[0])
+    names = [name for name in names if not IDENTIFIER.fullmatch(name)]
     forms = [(re.sub(r"\d+", "", n), grid.cells[n].dtype == float) for n in names]
     is_odd = len(names) > 3 and {*forms[1:]} == {forms[-1]} != {forms[0]}
     return names[0] if is_odd else None

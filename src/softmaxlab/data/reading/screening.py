@@ -17,7 +17,7 @@ NAMES = "its text hardly repeats, like names, identifiers or free text"
 DATES, DOUBT = "it holds dates or times", "its numbers look like identifiers"
 IDENTIFYING = (NAMED, COUNTER, NAMES, DATES, DOUBT)
 
-_IDENTIFIER = re.compile(
+IDENTIFIER = re.compile(
     r"(?i:(.*[\s_.-])?(id|uuid|guid)|id[\s_.-].*|index|idx|row"
     r"|no\.?|nr\.?|#|unnamed: \d+"
     r"|(row|serial|sample|case|record|student)[\s_.-]?(no\.?|number|id))"
@@ -48,7 +48,7 @@ def screen(grid: Grid, name: str, label: str | None, types: ColumnTypes) -> str:
     labels, labelled = grid.cells.get(label), label is not None
     is_first = name == grid.cells.columns[0]
     is_index = name == "column 1" and not all(map(UNNAMED.fullmatch, grid.kinds))
-    named = is_index or bool(_IDENTIFIER.fullmatch(name))
+    named = is_index or bool(IDENTIFIER.fullmatch(name))
     if cells.dtype == float:
         return _screen_numbers(cells.dropna(), labels, named, is_first)
     markers = {""} if kind == "declared" else types.markers()

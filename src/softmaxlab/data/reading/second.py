@@ -93,9 +93,10 @@ def _in_unit(values: Column, first: Column, unit: str, types: ColumnTypes) -> Co
     # Of the two readings, take the one whose size is nearer to the first file's.
     ratio, factor = first.abs().mean() / values.abs().mean(), 100 if unit else 0.01
     factor = factor if (ratio > 10 if unit else ratio < 0.1) else 1
+    change = "left as they are" if factor == 1 else f"multiplied by {factor}"
     types.notes.append(
-        f"Column {name} has percent signs in only one of the two files, so its numbers "
-        f"were multiplied by {factor}. Write both files alike if that is wrong."
+        f"Column {name} has percent signs in only one of the two files. Its numbers "
+        f"were {change}. Write both files alike if that is wrong."
     )
     return (values * factor).round(12)
 
