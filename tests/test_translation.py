@@ -5,13 +5,16 @@ import re
 
 import polib
 import pytest
+import sympy as sp
 from markdown_it import MarkdownIt
 
 from softmaxlab._support.translation import catalogue, localise, use_language
 from softmaxlab._support.translation.catalogue import LANGUAGE, entries, paragraph
 from softmaxlab._support.translation.documents import in_html, in_markdown
 from softmaxlab._support.wording import listing
+from softmaxlab.symbolic import check_derivative
 from tools.site.editions import NOT_TRANSLATED, marked
+from tools.site.live import interface_words
 
 CATALOGUES = sorted(catalogue.FOLDER.glob("*.po"))
 PAGE = """\
@@ -126,3 +129,18 @@ def test_each_rival_in_a_list_is_translated(n_rivals, monkeypatch):
 def test_a_message_keeps_the_users_names_and_translates_the_default_models():
     text = catalogue.message("Model 'powers' warned: 'the class. A weight'")
     assert "“幂”" in text and "'the class. A weight'" in text and "Model" not in text
+
+
+def test_the_labs_controls_are_not_named_by_the_glossary(monkeypatch):
+    monkeypatch.setenv(LANGUAGE, "zh")
+    words = interface_words()
+    assert (words["dataset"], words["check"]) == ("数据集", "检查")
+
+
+def test_a_verdict_on_a_derivative_is_printed_in_chinese(monkeypatch):
+    monkeypatch.setenv(LANGUAGE, "zh")
+    t = sp.Symbol("t")
+    right, wrong = (check_derivative(t**2, t, each) for each in (2 * t, t))
+    assert (repr(right), right.verdict) == ("正确", "correct")
+    assert repr(wrong).startswith("错误") and not re.search("[a-z]{2}", repr(wrong))
+    assert repr(check_derivative(t**2, t, sp.oo)).startswith("无法判定：")

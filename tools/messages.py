@@ -25,7 +25,7 @@ PHRASES = [
     *("API reference", "highest", "lowest", "{0} random point", "{0} random points"),
     *("accuracy", "log-loss", "training", "validation", "weights", "model", "class"),
     *("examples", "proportion", "degree", "penalty", "difference", "linear", "basis"),
-    *("nonlinear", "passed", "expected", "found", "shapes"),
+    *("nonlinear", "correct", "passed", "expected", "found", "shapes"),
     *("logarithms", "overflow", "stub", "transposed"),
     "{0} (cell {1}, line {2})",
     # In a list, the pattern of one item would run on to the last item's bracket.

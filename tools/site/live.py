@@ -10,7 +10,8 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
-from softmaxlab._support.translation import language, localise
+from softmaxlab._support.translation import language
+from softmaxlab._support.translation.catalogue import message
 from softmaxlab.plots.style import PALETTE
 from tools.site import live_files
 from tools.site.live_words import WORDS
@@ -38,6 +39,13 @@ def live_cells(notebook: NotebookNode) -> dict:
     return {"imports": "\n".join(imports), "cells": cells}
 
 
+def interface_words() -> dict[str, str]:
+    """The pages' entries are passed over: the glossary has a "Dataset" of its own."""
+    if language() == "en":
+        return WORDS
+    return {key: message(text) for key, text in WORDS.items()}
+
+
 def mark_the_panel(app: Sphinx, name: str, source: list[str]) -> None:
     """A Markdown cell's tags do not reach the HTML, so add an element that has one."""
     if '"live-train"' not in source[0] or name not in notebooks_of(app.env):
@@ -59,7 +67,7 @@ def add_to_page(app: Sphinx, name: str, template: str, context: dict, _) -> None
         "name": name,
         "language": language(),
         "folder": f"../{FOLDER}/" if language() == "zh" else f"{FOLDER}/",
-        "words": {key: localise(text) for key, text in WORDS.items()},
+        "words": interface_words(),
         "colours": PALETTE,
     }
     data = json.dumps(page).replace("<", r"\u003c")  # code may contain </script>

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from sympy import Abs, Expr, Heaviside, Max, Min, Piecewise, Rational, sign
 from sympy.core.function import AppliedUndef
 
+from softmaxlab._support.translation import localise
 from softmaxlab.symbolic.derivative.own_symbols import sums_along_axes
 from softmaxlab.symbolic.derivative.question import Question, read
 from softmaxlab.symbolic.notation import SIZES, K, M, N
@@ -65,12 +66,15 @@ class DerivativeCheck:
         return self.verdict == "correct"
 
     def __repr__(self) -> str:
+        return localise(self._in_english())
+
+    def _in_english(self) -> str:
         if self.verdict == "correct":
             return self.verdict
         if self.verdict == "could not decide":
             count = f"{self.agreed} random point{'' if self.agreed == 1 else 's'}"
             evidence = f"\nthe two agreed at {count}, which is no proof"
-            return f"{self.verdict}: {self.reason}{evidence if self.agreed else ''}"
+            return f"could not decide: {self.reason}" + evidence * bool(self.agreed)
         for digits in range(6, 18):  # as many as show the difference
             true, claimed = (
                 f"{v:.{digits}g}" for v in (self.true_value, self.claimed_value)
