@@ -18,7 +18,7 @@ from softmaxlab.book import benchmark
 from softmaxlab.data import Dataset, pmlb
 from softmaxlab.evaluation.intervals import Interval
 
-# Accuracy in %, log loss and seconds. The first two datasets are one source.
+# Accuracy in %, log-loss and seconds. The first two datasets are one source.
 SCORES = {
     "hypothyroid": {"linear": (80, 0.5, 1), "AutoSoftmax": (90, 0.3, 2)},
     "sick": {"linear": (70, 0.5, 1), "AutoSoftmax": (68, 0.3, 8)},

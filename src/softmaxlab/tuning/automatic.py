@@ -33,7 +33,7 @@ class AutoSoftmax(SoftmaxSearch):
     """A softmax classifier that chooses its basis and λ from the training set alone.
 
     It tries the linear model and two :class:`~softmaxlab.bases.Similarities` bases: a
-    Gaussian kernel, and a Laplacian kernel on ranks. The one with the lowest log loss
+    Gaussian kernel, and a Laplacian kernel on ranks. The one with the lowest log-loss
     in an inner cross-validation is fitted to the whole training set. To bound the work,
     the search sees about 1,500 examples and 200 centres at most, and beyond 10,000
     examples a kernel's final fit stops within about 3% of its least objective.
@@ -58,7 +58,7 @@ class AutoSoftmax(SoftmaxSearch):
     choice_ : "linear", "smooth" or "sharp"
         Its name: "smooth" is the Gaussian kernel, and "sharp" the Laplacian.
     validation_losses_ : pandas.DataFrame
-        The mean validation log loss, with a row for each candidate and a column for
+        The mean validation log-loss, with a row for each candidate and a column for
         each λ of the search. NaN marks a λ that the candidate's path did not reach.
 
     Examples

@@ -23,7 +23,7 @@ def accuracy_table(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def log_loss_table(results: pd.DataFrame) -> pd.DataFrame:
-    """Return AutoSoftmax's log loss minus each other model's, and the verdict."""
+    """Return AutoSoftmax's log-loss minus each other model's, and the verdict."""
     rows = {}
     for model, excess in analysis.leads(results, "log_loss").dropna(axis=1).items():
         interval = mean_interval(excess)
@@ -41,7 +41,7 @@ def ablation_table(results: pd.DataFrame, whole: str) -> pd.DataFrame:
     changes = {}
     for heading, metric, digits in (
         ("accuracy, in points", "accuracy", 1),
-        ("log loss", "log_loss", 3),
+        ("log-loss", "log_loss", 3),
     ):
         differences = -analysis.leads(results, metric, whole)
         changes[heading] = {

@@ -46,7 +46,7 @@ def sample(data: Dataset, most_examples: int, smallest_class: int = 1) -> Datase
 
 
 def log_loss(probabilities: Any, classes: Any, y: Any) -> float:
-    """Return the log loss, with any probability below 0.001 counted as 0.001."""
+    """Return the log-loss, with any probability below 0.001 counted as 0.001."""
     is_true_class = np.asarray(y)[:, None] == np.asarray(classes)
     of_true_class = np.sum(np.asarray(probabilities) * is_true_class, axis=1)
     return float(-np.log(of_true_class.clip(min=_LEAST_PROBABILITY)).mean())
@@ -58,7 +58,7 @@ def log_loss_scorer(model: Any, X: Any, y: Any) -> float:
 
 
 def run(data: Dataset, models: Mapping[str, Any], folds: int) -> pd.DataFrame:
-    """Return each model's accuracy, log loss, and processor seconds for one fold.
+    """Return each model's accuracy, log-loss, and processor seconds for one fold.
 
     Duplicate rows, or the dataset's own groups, stay together in the inner folds too.
     """
