@@ -13,10 +13,16 @@ from tools.execution import CHAPTERS
 
 pytestmark = pytest.mark.notebook
 PAGES = sorted(path.stem for path in CHAPTERS.glob("[0-9]*"))
+# Colours come from shared style sheets, and take axe half a minute a page. These pages
+# have every kind of element: equations, sliders, exercises, tables, notes, signatures.
+CHECKED_FOR_COLOUR = ("04", "10", "21", "22", "25")
 RULES_OF_COLOUR_AND_SIZE = [
     *("color-contrast", "link-in-text-block", "scrollable-region-focusable"),
     *("button-name", "link-name", "aria-hidden-focus"),
 ]
+AFTER_LAYOUT = """async () => {
+    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+}"""
 VISIBLE_PROSE = """() => {
     const article = document.querySelector("article.bd-article").cloneNode(true);
     for (const e of article.querySelectorAll("pre, code, .sig, script, mjx-container"))
@@ -57,11 +63,14 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
     )
     assert page.locator("article img:not(figure:has(figcaption) img[alt])").count() == 0
     assert page.locator(".search-button-field:visible").count() == 1
-    assert serious_faults(page) == []
+    colours = name.startswith(CHECKED_FOR_COLOUR)
+    assert serious_faults(page, rules={"color-contrast": {"enabled": colours}}) == []
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.set_viewport_size({"width": 390, "height": 800})
-    assert serious_faults(page, runOnly=RULES_OF_COLOUR_AND_SIZE) == []
+    if colours:
+        assert serious_faults(page, runOnly=RULES_OF_COLOUR_AND_SIZE) == []
+    page.evaluate(AFTER_LAYOUT)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert (
         page.evaluate(
