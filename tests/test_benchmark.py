@@ -9,11 +9,13 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import LinearRegression, RidgeClassifier
 from sklearn.metrics import log_loss
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
+from softmaxlab import Similarities, TunedSoftmax, load_dataset
 from softmaxlab.book import benchmark
 from softmaxlab.data import Dataset, pmlb
 from softmaxlab.evaluation.intervals import Interval
@@ -153,3 +155,25 @@ def test_a_pmlb_file_is_found_verified_and_split(tmp_path, monkeypatch):
     monkeypatch.setitem(vars(pmlb)["_SHA256"], "irish", digest)
     data = benchmark.load("irish")
     assert (data.X.to_numpy().tolist(), data.y.tolist()) == ([[1, 2], [3, 4]], [0, 1])
+
+
+def test_the_average_is_scikit_learns_soft_vote():
+    iris = load_dataset("iris")
+    X, y = iris.X.to_numpy(), iris.y
+    models = [TunedSoftmax(strengths=[each]) for each in (1, 1e-3)]
+    vote = VotingClassifier([*zip("ab", models, strict=True)], voting="soft").fit(X, y)
+    average = benchmark.Average(*models).fit(X, y)
+    assert_allclose(average.predict_proba(X), vote.predict_proba(X))
+    assert list(average.predict(X)) == list(vote.predict(X))
+
+
+def test_splines_beside_a_kernel_add_ramps_of_no_greater_norm():
+    iris = load_dataset("iris")
+    X, labels = iris.X.to_numpy(), np.repeat(range(3), 50)
+    both, kernel = (
+        basis(20, 1, "residual").fit(X, np.random.default_rng(0), labels)
+        for basis in (benchmark.BesideSplines, Similarities)
+    )
+    assert_allclose(both(X)[:, :20], kernel(X))
+    assert np.linalg.norm(both(X + 99)[:, 20:], axis=1) == pytest.approx(1)
+    assert len(both.names("abcd")) == both(X).shape[1]

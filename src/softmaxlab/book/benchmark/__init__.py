@@ -1,6 +1,11 @@
 """The benchmark on public datasets: its protocol, its analysis and its findings."""
 
-from softmaxlab.book.benchmark.ablation import WithoutRanks, WithoutRelevance
+from softmaxlab.book.benchmark.ablation import (
+    Average,
+    BesideSplines,
+    WithoutRanks,
+    WithoutRelevance,
+)
 from softmaxlab.book.benchmark.analysis import (
     by_dataset,
     leads,
@@ -31,6 +36,8 @@ from softmaxlab.book.benchmark.summary import confirmation_results, findings
 __all__ = [
     "CONFIRMATION",
     "DEVELOPMENT",
+    "Average",
+    "BesideSplines",
     "WithoutRanks",
     "WithoutRelevance",
     "ablation_table",
