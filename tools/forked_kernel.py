@@ -7,6 +7,7 @@ usual way, so it would notice if these printed anything else.
 import gc
 import multiprocessing
 import os
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -35,6 +36,8 @@ def serve(connection_file: str, folder: str, environment: dict[str, str]) -> Non
     pandas.set_option("display.max_columns", 20)
     threadpool_limits(1)
     IPKernelApp.launch_instance(["-f", connection_file], parent_handle=os.getppid())
+    # multiprocessing flushes these last, when the kernel's sockets may be closed.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
 
 
 class ForkedKernel(LocalProvisioner):
