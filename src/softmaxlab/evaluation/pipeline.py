@@ -6,6 +6,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn import config_context, get_config
 from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
@@ -150,6 +151,5 @@ def _groups_argument(model: Any) -> str | None:
         step, last = model.steps[-1]
         inner = _groups_argument(last)
         return None if inner is None else f"{step}__{inner}"
-    # scikit-learn's searches take the groups among their **params.
-    is_search = hasattr(model, "param_grid") or hasattr(model, "param_distributions")
-    return "groups" if is_search or has_fit_parameter(model, "groups") else None
+    takes_groups = isinstance(model, BaseSearchCV) or has_fit_parameter(model, "groups")
+    return "groups" if takes_groups else None
