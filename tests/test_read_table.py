@@ -395,8 +395,9 @@ def test_libsvm_leaves_out_zeros_even_in_the_last_columns(read):
 
 
 @pytest.mark.parametrize("save", [xlsx, lambda rows: text(rows=rows)])
-def test_error_cells_are_missing_values(read, save):
-    rows = [ROWS[0], ["#NULL!", "#DIV/0!", "#SPILL!", "pear"], *ROWS[2:]]
+@pytest.mark.parametrize("error", ["#REF!", "#SPILL!"])
+def test_error_cells_are_missing_values(read, save, error):
+    rows = [ROWS[0], ["#NULL!", "#DIV/0!", error, "pear"], *ROWS[2:]]
     found = read(save(rows))
     assert found.X.isna().sum().tolist() == [1, 1, 1]
     assert any("#DIV/0!" in note for note in found.notes)

@@ -139,7 +139,8 @@ TINY = [
 ]
 HUGE = _tiny([[100], [-200], [300], [50]], [2, 0, 1, 0], batch_size=2, steps=3)
 ONE_STEP = _own_columns([50, 40, 30], batch_size=40, steps=1)
-PAST_AN_EPOCH = ONE_STEP._replace(steps=5)
+# Few columns, so that row numbers drawn along the wrong axis do not fail it too.
+PAST_AN_EPOCH = ONE_STEP._replace(X=ONE_STEP.X[:, -3:], steps=5)
 FEW_STEPS = _own_columns([9, 7, 4], batch_size=4, steps=7)
 MANY_STEPS = _own_columns([8, 4, 2], batch_size=5, steps=600)
 
@@ -226,9 +227,7 @@ def _call(train: Candidate, run: Run) -> Attempt:
     elif run.X is HUGE.X:
         mistake = OVERFLOW
     elif _gives_weights(train, ONE_STEP):  # whose large batch lacks no class
-        # Few columns, so that row numbers drawn along the wrong axis do not fail too.
-        narrow = PAST_AN_EPOCH._replace(X=PAST_AN_EPOCH.X[:, -3:])
-        if not _gives_weights(train, narrow):
+        if not _gives_weights(train, PAST_AN_EPOCH):
             mistake = RAN_OUT
         elif run.batch_size < n_classes:
             mistake = MISSING_CLASS
