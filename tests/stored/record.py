@@ -1,15 +1,12 @@
-"""Record what a release offers and stores: `python tests/released/record.py COMMIT`.
+"""Record what a release stores: `python tests/stored/record.py COMMIT`.
 
-The commit's own code writes the next folder `vN` here, and its stored results are
-copied to `chapters/results/released/vN`.
+The commit's own code writes the next folder `vN` here.
 """
 
 import contextlib
-import inspect
 import json
 import os
 import pickle
-import pkgutil
 import re
 import shutil
 import subprocess
@@ -17,7 +14,9 @@ import sys
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import ModuleType
 
+import nbformat
 import numpy as np
 from sklearn.decomposition import PCA
 
@@ -34,31 +33,84 @@ F-06,4.0,blue,plum
 F-07,4.5,red,plum
 F-08,5.0,,plum
 """
+# The tasks to which the lab prints no solution.
+FURTHER_TASKS = """
+def weighted_loss(W, X, labels, class_weights):
+    Z = X @ W
+    Z = Z - Z.max(axis=1, keepdims=True)
+    losses = np.log(np.exp(Z).sum(axis=1)) - Z[np.arange(len(X)), labels]
+    return np.average(losses, weights=class_weights[labels])
+
+def weighted_gradient(W, X, labels, class_weights):
+    errors = softmax(X @ W) - np.eye(W.shape[1])[labels]
+    c = class_weights[labels]
+    return X.T @ (c[:, None] * errors) / c.sum()
+
+def smoothed_loss(W, X, labels, epsilon):
+    each_class = [loss(W, X, np.full(len(X), k)) for k in range(W.shape[1])]
+    return (1 - epsilon) * loss(W, X, labels) + epsilon * np.mean(each_class)
+
+def cross_terms(X, degree):
+    from itertools import combinations_with_replacement as choices
+    terms = [c for d in range(2, degree + 1) for c in choices(range(X.shape[1]), d)]
+    columns = [X[:, c].prod(axis=1) for c in terms if len(set(c)) > 1]
+    return np.column_stack([np.empty((len(X), 0)), *columns])
+"""
+CENTROIDS = """class Centroids:
+    def fit(self, X, y):
+        self.classes = np.unique(y)
+        self.means = np.array([X[y == k].mean(axis=0) for k in self.classes])
+        return self
+
+    def predict(self, X):
+        return self.classes[((X[:, None] - self.means) ** 2).sum(axis=2).argmin(axis=1)]
+"""
 
 
-def signature(function):
-    return [
-        [each.name, each.kind.name, repr(each.default)]
-        for each in inspect.signature(function).parameters.values()
-    ]
+def right_answers(lab_notebook):
+    """The source of a right function for each task, by the task's name."""
+    code = [cell.source for cell in lab_notebook.cells if cell.cell_type == "code"]
+    solved = [each for each in code if re.match(r"def \w+_solution\(", each)]
+    sources = [each.split("\n\n\n")[0].replace("_solution", "") for each in solved]
+    sources += FURTHER_TASKS.strip().split("\n\n")
+    return {re.match(r"def (\w+)", each)[1]: each for each in sources}
 
 
-def interface(page):
-    """The arguments of each name in the API reference; None for a property."""
-    found = {}
-    for name, members in re.findall(r":: ([\w.]+)\n( +:members:.*)?", page):
-        listed = re.findall(r"\w+", members)[1:]
-        if members and not listed:
-            listed = pkgutil.resolve_name(name).__all__
-        for full in [name, *(f"{name}.{member}" for member in listed)]:
-            thing = pkgutil.resolve_name(full)
-            found[full] = signature(thing) if callable(thing) else None
-    return found
+def fill_in(notebook, functions):
+    """Do what a student does."""
+    for cell in notebook.cells:
+        if "raise NotImplementedError" in cell.source and cell.cell_type == "code":
+            name = re.match(r"def (\w+)", cell.source)
+            cell.source = functions.get(name and name[1], cell.source)
+        elif "answer" in cell.metadata.get("tags", []):
+            cell.source = f"**Answer.** This is {cell.id}, with $\\lambda^2$."
+        cell.source = cell.source.replace('NAME = ""', 'NAME = "Student 1001"')
 
 
-def code_cells(notebook):
-    cells = json.loads(notebook.read_text("utf-8"))["cells"]
-    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+def record_coursework(checkout, folder):
+    """Write the notebooks that a student hands in, their marks, and the saved code."""
+    notebooks = {
+        path.stem: nbformat.read(path, as_version=4)
+        for path in sorted(checkout.glob("chapters/*.ipynb"))
+    }
+    functions = right_answers(notebooks["10-lab"])
+    (folder / "submissions").mkdir()
+    for name in ("10-lab", "13-assignment"):
+        fill_in(notebooks[name], functions)
+        for cell in notebooks[name].cells:
+            cell.update({"outputs": []} if cell.cell_type == "code" else {})
+        nbformat.write(notebooks[name], folder / "submissions" / f"{name}.ipynb")
+    with TemporaryDirectory() as out:
+        mark = [sys.executable, "-m", "tools.mark", folder / "submissions"]
+        subprocess.run([*mark, "--out", out], cwd=checkout, check=True)
+        shutil.copy(Path(out, "marks.csv"), folder)
+    local_storage = {
+        f"softmaxlab/chapters/{name}/{cell.id}": f"{cell.source}\n# saved"
+        for name, notebook in notebooks.items()
+        for cell in notebook.cells
+        if "live" in cell.metadata.get("tags", [])
+    }
+    return functions, local_storage
 
 
 def models():
@@ -108,7 +160,7 @@ def public_attributes(value):
     return {name: str(each) for name, each in found.items() if isinstance(each, plain)}
 
 
-def record(checkout, folder):
+def record(checkout, folder, commit):
     def write_json(name, value):
         text = json.dumps(value, indent=1, ensure_ascii=False)
         (folder / f"{name}.json").write_text(text + "\n", "utf-8")
@@ -116,12 +168,9 @@ def record(checkout, folder):
     def write_pickle(name, value):
         (folder / f"{name}.pickle").write_bytes(pickle.dumps(value))
 
-    chapters = checkout / "chapters"
-    write_json("interface", interface(next(chapters.glob("*-api.md")).read_text()))
-    notebooks = sorted(chapters.glob("*.ipynb"))
-    write_json("notebooks", {path.stem: code_cells(path) for path in notebooks})
-    targets = re.search(r"\.PHONY: (.+)", (checkout / "Makefile").read_text())[1]
-    answers = {"targets": targets.split(), "models": {}}
+    functions, local_storage = record_coursework(checkout, folder)
+    write_json("local-storage", local_storage)
+    answers = {"commit": commit, "models": {}}
 
     iris = sl.load_dataset("iris")
     for name, model in models().items():
@@ -154,6 +203,27 @@ def record(checkout, folder):
     )
     write_pickle("comparison-in-groups", grouped)
     answers["comparison-in-groups"] = grouped.table["log_loss"].to_dict()
+
+    grid = {"basis": [sl.Powers(1), sl.Powers(2)]}
+    swept = sl.sweep(iris.X, iris.y, sl.SoftmaxClassifier(), grid, folds=3)
+    write_pickle("sweep", swept)
+    answers["sweep"] = swept.table.select_dtypes("number").to_dict("list")
+
+    # These two name a user's own code, which is pickled by its address.
+    own = sys.modules["students_code"] = ModuleType("students_code")
+    source = "\n\n\n".join(["import numpy as np", *functions.values(), CENTROIDS])
+    (folder / "students_code.txt").write_text(source, "utf-8")
+    exec(source, vars(own))
+    adapted = sl.compare(iris.X, iris.y, {"own": own.Centroids()}, folds=3, n_jobs=1)
+    student = sl.lab.classifier(vars(own), degree=2, penalty="l2", steps=40)
+    answers["own-code"] = {}
+    for name, model in {
+        "adapter": adapted.best_model,
+        "lab-classifier": student.fit(iris.X, iris.y),
+    }.items():
+        write_pickle(name, model)
+        answers["own-code"][name] = model.predict(iris.X[::5]).tolist()
+
     answers["results"] = {}
     for name, value in (
         results() | {"interval": grouped.difference("radial", "linear")}
@@ -173,22 +243,16 @@ def record_commit(commit):
         shutil.unpack_archive(checkout / "release.zip", checkout)
         variables = os.environ | {"PYTHONPATH": str(checkout / "src")}
         again = [sys.executable, "-X", "utf8", __file__, checkout, HERE / version]
-        subprocess.run(again, env=variables, check=True)
-        results = Path("chapters", "results")
-        shutil.copytree(
-            checkout / results,
-            root / results / "released" / version,
-            ignore=shutil.ignore_patterns("released", "README.md"),
-        )
+        subprocess.run([*again, commit], env=variables, check=True)
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
         case [commit]:
             record_commit(commit)
-        case [checkout, folder]:
+        case [checkout, folder, commit]:
             Path(folder).mkdir()
             with contextlib.chdir(folder), warnings.catch_warnings(action="ignore"):
-                record(Path(checkout), Path(folder))
+                record(Path(checkout), Path(folder), commit)
         case _:
             sys.exit(__doc__)
