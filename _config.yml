@@ -22,7 +22,7 @@ parse:
   myst_enable_extensions: [dollarmath, deflist]
 
 html:
-  favicon: chapters/_static/favicon.svg
+  favicon: tools/site/static/favicon.svg
   home_page_in_navbar: true
 
 sphinx:
@@ -30,12 +30,11 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - sphinx-mathjax-offline
-    - sphinx_reredirects
   local_extensions:
     tools.site: .
   config:
     language: en
-    html_static_path: [chapters/_static]
+    html_static_path: [tools/site/static, tools/live/static]
     html_css_files: [book.css]
     html_js_files: [book.js, search.js]
     html_show_copyright: false
@@ -47,32 +46,3 @@ sphinx:
     autodoc_member_order: bysource
     napoleon_use_ivar: true
     strip_signature_backslash: true # keeps the last character of coef_
-    redirects: # the released addresses
-      chapters/10-optimum: 16-newton.html
-      chapters/11-protocol: 18-fair-comparisons.html
-      chapters/12-optimisers: 15-optimisers.html
-      chapters/13-linear-vs-nonlinear: 11-experiments.html
-      chapters/14-l1-vs-l2: 11-experiments.html
-      chapters/15-case-studies: 19-case-studies.html
-      chapters/16-conclusions: 12-conclusions.html
-      chapters/17-own-data: 22-own-data.html
-      chapters/18-common-slips: 14-common-mistakes.html
-      chapters/19-checked-results: 24-checked-results.html
-      chapters/20-api: 25-api.html
-      chapters/21-glossary: 26-glossary.html
-      chapters/22-bibliography: 27-bibliography.html
-      chapters/11-optimum: 16-newton.html
-      chapters/12-learning-the-basis: 17-hidden-layer.html
-      chapters/13-protocol: 18-fair-comparisons.html
-      chapters/14-optimisers: 15-optimisers.html
-      chapters/15-linear-vs-nonlinear: 11-experiments.html
-      chapters/16-l1-vs-l2: 11-experiments.html
-      chapters/17-case-studies: 19-case-studies.html
-      chapters/18-unchosen-tables: 21-benchmark.html
-      chapters/19-conclusions: 12-conclusions.html
-      chapters/20-own-data: 22-own-data.html
-      chapters/21-common-slips: 14-common-mistakes.html
-      chapters/22-checked-results: 24-checked-results.html
-      chapters/23-api: 25-api.html
-      chapters/24-glossary: 26-glossary.html
-      chapters/25-bibliography: 27-bibliography.html

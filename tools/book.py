@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from softmaxlab._support.translation.catalogue import LANGUAGE
+from softmaxlab.i18n.messages import LANGUAGE
 from tools.cache import outputs_in
 from tools.execution import CHAPTERS
 

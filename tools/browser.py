@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from softmaxlab.book.report.printing import launch
+from softmaxlab.report.printing import launch
 
 __all__ = ["BOOK", "launch", "open_typeset"]
 BOOK = Path(__file__).resolve().parent.parent / "_build" / "html"

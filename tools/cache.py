@@ -13,8 +13,9 @@ import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from softmaxlab._support.translation.catalogue import FIGURES, LANGUAGE, LIBRARY
 from softmaxlab.book.pictures import FOR_THE_SITE
+from softmaxlab.i18n.messages import LANGUAGE
+from softmaxlab.i18n.paragraphs import FIGURES
 from tools.execution import execute_all
 
 _FOR_THE_BUILD = {FOR_THE_SITE: "1", LANGUAGE: "en", "SOFTMAXLAB_STUDY": ""}
@@ -28,7 +29,7 @@ class OutputCache:
         self.folder = folder
         files = sorted(path for each in inputs for path in each.rglob("*"))
         # A figure's labels are translated as it is drawn; all other text afterwards.
-        files = [f for f in files if f.suffix != ".po" or f in (FIGURES, LIBRARY)]
+        files = [f for f in files if f.suffix != ".po" or f == FIGURES]
         packages = sorted(
             path.name for each in sys.path for path in Path(each).glob("*.dist-info")
         )

@@ -2,12 +2,10 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from uuid import uuid4
 
 from joblib import cpu_count
 from nbclient import NotebookClient
@@ -15,7 +13,6 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from tools.environment import ONE_CORE, prepare_kernels
-from tools.forked_kernel import ForkedKernel
 
 CHAPTERS = Path(__file__).resolve().parent.parent / "chapters"
 _MOST_KERNELS = 6  # each takes some 400 MB
@@ -42,13 +39,6 @@ def execute(
         if os.name == "posix":  # kernels that start together could pick one TCP port
             manager = client.create_kernel_manager()
             manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
-            if one_core and sys.platform == "linux":  # macOS's libraries cannot fork
-                manager.kernel_id = str(uuid4())
-                manager.provisioner = ForkedKernel(
-                    kernel_id=manager.kernel_id,
-                    kernel_spec=manager.kernel_spec,
-                    parent=manager,
-                )
         inherited = os.environ | (ONE_CORE if one_core else {})
         return asyncio.run(client.async_execute(env={**inherited, **(variables or {})}))
 

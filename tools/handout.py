@@ -11,11 +11,11 @@ from hatchling.builders.wheel import WheelBuilder
 from nbformat import NotebookNode
 
 from softmaxlab import load_dataset, read_table
-from softmaxlab._support.translation import language, localise, use_language
 from softmaxlab.data.download import locate
 from softmaxlab.data.installed import INSTALLED
 from softmaxlab.data.studies import STUDIES
 from softmaxlab.data.toys import TOYS
+from softmaxlab.i18n import language, localise, use_language
 from tools.formulas import add_formulas
 from tools.site.downloads import IN_CHINESE, stand_alone
 

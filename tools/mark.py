@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from softmaxlab import lab
-from softmaxlab._support.translation import use_language
+from softmaxlab.i18n import use_language
 
 
 def own_tasks(file: Path) -> list[lab.Task]:

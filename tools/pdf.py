@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import Page, sync_playwright
 from pypdf import PdfReader
 
-from softmaxlab._support.translation import language, localise, use_language
+from softmaxlab.i18n import language, localise, use_language
 from tools.book import BUILD, EDITIONS, ROOT, build, core_pages, parser_for, parts
 from tools.browser import launch, open_typeset
 from tools.site.words import word

@@ -9,12 +9,12 @@ from pathlib import Path
 import polib
 import yaml
 
-from softmaxlab._support.translation.catalogue import FIGURES, FOLDER, LIBRARY
-from softmaxlab._support.translation.placeholders import has_words, with_placeholders
 from softmaxlab.book.pictures import MEDIA_TYPE
+from softmaxlab.i18n.messages import FOLDER
+from softmaxlab.i18n.paragraphs import FIGURES
+from softmaxlab.i18n.placeholders import has_words, with_placeholders
 from tools.book import ROOT, core_pages, parts, run_notebooks
 from tools.cache import outputs_in
-from tools.messages import library_entries
 from tools.site.editions import translate_notebook, translate_page
 from tools.site.figures import figures_of
 from tools.site.pages import finished
@@ -42,8 +42,8 @@ def texts_of(page: str) -> tuple[list[str], list[str]]:
 def needed() -> Iterator[tuple[Path, str, list[str], bool]]:
     """Each entry's catalogue, text and values, and whether it is in the core."""
     title = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))["title"]
-    for entry in [title, *filter(None, parts()), *library_entries()]:
-        yield LIBRARY, entry, [], False
+    for entry in [title, *filter(None, parts())]:
+        yield FOLDER / "contents.po", entry, [], False
     for page in (page for pages in parts().values() for page in pages):
         files = FOLDER / f"{Path(page).name}.po", FIGURES
         for file, texts in zip(files, texts_of(page), strict=True):
@@ -79,7 +79,7 @@ def updated_catalogues() -> tuple[dict[Path, polib.POFile], set[str]]:
 
 def kind(file: Path) -> str:
     """The pages share their entries; the figures and the library have their own."""
-    return file.stem if file in (FIGURES, LIBRARY) else "pages"
+    return file.stem if file == FIGURES else "pages"
 
 
 def main() -> None:

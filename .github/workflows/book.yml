@@ -32,7 +32,7 @@ jobs:
         with: { python-version: "3.11", cache: pip }
       - run: |
           git diff --name-only --diff-filter=d HEAD^ -- 'chapters/*.ipynb' |
-            xargs python run.py test tests/test_notebooks.py
+            xargs python run.py test tests/notebooks/test_conventions.py
 
   floors:
     runs-on: ubuntu-latest

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from softmaxlab._support import old_names  # noqa: F401  (for stored pickles)
 from softmaxlab._support.lazy import lazy_names
 
 if TYPE_CHECKING:

@@ -205,8 +205,6 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             _store_solution(model, problem, solution)
             yield model
 
-    walk = iter_path  # its released name
-
     def features(self, X: Any) -> Array:
         """Return the N × M features that ``coef_`` multiplies: X scaled and expanded.
 

@@ -1,17 +1,15 @@
 """The two editions agree, and the files that they offer are whole."""
 
-import json
 import re
 from collections import Counter
 from xml.etree import ElementTree
 
 import nbformat
 import pytest
-import yaml
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from tools.book import BUILD, EDITIONS, ROOT, parts
+from tools.book import BUILD, EDITIONS, parts
 from tools.execution import execute
 
 pytestmark = [pytest.mark.notebook, pytest.mark.usefixtures("built")]
@@ -43,15 +41,6 @@ def test_twins_link_to_each_other_and_have_the_same_code_formulas_and_figures(pa
     )
     assert english == chinese
     assert len({len(twin.select("img, table, h2, h3")) for twin in twins.values()}) == 1
-
-
-def test_every_released_address_leads_to_a_page():
-    config = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
-    redirects = config["sphinx"]["config"]["redirects"]
-    for record in ROOT.glob("tests/released/v*/notebooks.json"):
-        for name in json.loads(record.read_text("utf-8")):
-            assert (EDITIONS["en"] / "chapters" / f"{name}.html").exists()
-    assert {f"chapters/{to.split('.html')[0]}" for to in redirects.values()} <= {*PAGES}
 
 
 def test_a_chinese_notebook_runs_and_then_speaks_chinese(tmp_path):

@@ -1,53 +1,35 @@
-"""What a release offered keeps working, and what it stored still opens.
+"""What each release stored still opens. `record.py` wrote the files under `vN/`."""
 
-`released/record.py` wrote the files under `released/`, so no git history is needed.
-"""
-
-import ast
-import inspect
 import json
 import pickle
-import pkgutil
-import re
 import shutil
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
 from sklearn.base import clone
 
 from softmaxlab import load_dataset, read_table, save_predictions
-from tests.released.record import public_attributes, signature
-from tools.execution import execute
+from tests.stored.record import public_attributes
 
-RELEASES = {
-    path.name: path for path in sorted(Path(__file__).parent.glob("released/v*"))
+RELEASES = {path.name: path for path in sorted(Path(__file__).parent.glob("v*"))}
+ANSWERS = {
+    release: json.loads((folder / "answers.json").read_text("utf-8"))
+    for release, folder in RELEASES.items()
 }
-INTERFACE, NOTEBOOKS, ANSWERS = (
-    {
-        release: json.loads((folder / f"{name}.json").read_text("utf-8"))
-        for release, folder in RELEASES.items()
-    }
-    for name in ("interface", "notebooks", "answers")
-)
 # scikit-learn says this of any pickle from another of its versions.
 pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
-# Every figure is still made. Turning it into pixels is most of a notebook's time.
-WITHOUT_DRAWING = """
-from softmaxlab.book import display, widget
-display.encode_png = widget.encode_png = lambda *_: ""
-del display, widget
-"""
 each_release = pytest.mark.parametrize("release", RELEASES)
 
 
-def each_of(recorded, part=None):
+def each_of(part):
     pairs = [
         (release, name)
-        for release, names in recorded.items()
-        for name in (names.get(part, ()) if part else names)
+        for release in ANSWERS
+        for name in ANSWERS[release].get(part, ())
     ]
     return pytest.mark.parametrize(("release", "name"), pairs)
 
@@ -56,61 +38,7 @@ def unpickle(release, name):
     return pickle.loads((RELEASES[release] / f"{name}.pickle").read_bytes())
 
 
-def imported_names(cells):
-    """Each imported name, and each attribute that is read of an imported module."""
-    nodes = list(ast.walk(ast.parse("\n".join(cells))))
-    imported = {
-        alias.asname or alias.name: f"{node.module}.{alias.name}"
-        for node in nodes
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("softmaxlab")
-        for alias in node.names
-    }
-    yield from imported.values()
-    for node in nodes:
-        owner = isinstance(node, ast.Attribute) and imported.get(
-            ast.unparse(node.value)
-        )
-        if owner and inspect.ismodule(pkgutil.resolve_name(owner)):
-            yield f"{owner}.{node.attr}"
-
-
-@each_of(NOTEBOOKS)
-def test_whatever_a_released_notebook_imports_still_imports(release, name):
-    found = list(map(pkgutil.resolve_name, imported_names(NOTEBOOKS[release][name])))
-    assert found and all(each is not None for each in found)
-
-
-@pytest.mark.notebook
-@each_of(NOTEBOOKS)
-def test_a_released_notebook_runs_on_its_stored_tables(release, name, tmp_path):
-    cells = map(new_code_cell, [WITHOUT_DRAWING, *NOTEBOOKS[release][name]])
-    notebook = execute(new_notebook(cells=[*cells]), tmp_path)
-    assert "Fresh run" not in str([cell.outputs for cell in notebook.cells])
-
-
-@each_of(INTERFACE)
-def test_released_arguments_keep_their_places_and_defaults(release, name):
-    thing, released = pkgutil.resolve_name(name), INTERFACE[release][name]
-    if released is None:
-        assert not callable(thing)
-        return
-    now = signature(thing)
-    by_place = [each for each in released if each[1] != "KEYWORD_ONLY"]
-    assert [each[0] for each in now[: len(by_place)]] == [each[0] for each in by_place]
-    required = [each for each in now if "empty" in each[2] and "VAR_" not in each[1]]
-    assert all(each in released for each in required)
-    assert all(each in now for each in released if "empty" not in each[2])
-
-
-@each_release
-def test_the_released_make_targets_remain(release):
-    makefile = (Path(__file__).parents[1] / "Makefile").read_text("utf-8")
-    assert set(ANSWERS[release]["targets"]) <= set(
-        " ".join(re.findall(r"(?m)^([\w -]+):(?!=)", makefile)).split()
-    )
-
-
-@each_of(ANSWERS, "models")
+@each_of("models")
 def test_a_released_model_predicts_as_it_did_and_fits_again(release, name):
     model, iris = unpickle(release, name), load_dataset("iris")
     expected = np.array(ANSWERS[release]["models"][name])
@@ -124,21 +52,42 @@ def test_a_released_model_predicts_as_it_did_and_fits_again(release, name):
     assert inner.weight_table().to_numpy() == pytest.approx(inner.coef_.T)
 
 
-@each_of(ANSWERS, "results")
+@each_of("results")
 def test_a_released_result_opens_whole(release, name):
     result = unpickle(release, name)
-    assert (
-        ANSWERS[release]["results"][name].items() <= public_attributes(result).items()
-    )
+    recorded = ANSWERS[release]["results"][name]
+    recorded.pop("detectable", None)  # a second name of `significant`, never stored
+    assert recorded.items() <= public_attributes(result).items()
     assert repr(result)
 
 
-def test_a_released_comparison_with_groups_and_repeats_opens_whole():
-    result = unpickle("v2", "comparison-in-groups")
-    expected = ANSWERS["v2"]["comparison-in-groups"]
+@each_of("own-code")
+def test_a_released_model_of_a_users_code_predicts_as_it_did(
+    release, name, monkeypatch
+):
+    own = ModuleType("students_code")
+    exec((RELEASES[release] / "students_code.txt").read_text("utf-8"), vars(own))
+    monkeypatch.setitem(sys.modules, own.__name__, own)
+    model, iris = unpickle(release, name), load_dataset("iris")
+    expected = ANSWERS[release]["own-code"][name]
+    assert model.predict(iris.X[::5]).tolist() == expected
+    assert clone(model).fit(iris.X, iris.y).predict(iris.X[::5]).tolist() == expected
+
+
+def test_a_released_sweep_opens_whole():
+    result = unpickle("v3", "sweep")
+    numbers = result.table.select_dtypes("number").to_dict("list")
+    assert numbers == ANSWERS["v3"]["sweep"]
+    assert result.comparison.best_name in result.comparison.verdict and repr(result)
+
+
+@pytest.mark.parametrize("release", ["v2", "v3"])
+def test_a_released_comparison_with_groups_and_repeats_opens_whole(release):
+    result = unpickle(release, "comparison-in-groups")
+    expected = ANSWERS[release]["comparison-in-groups"]
     assert result.table["log_loss"].to_dict() == pytest.approx(expected)
     assert result.difference("radial", "linear") == pytest.approx(
-        unpickle("v2", "interval")
+        unpickle(release, "interval")
     )
     assert result.best_name in result.verdict and len(result.importances()) == 4
 

@@ -27,18 +27,17 @@ class Part(NamedTuple):
 
 PARTS = {
     "mathematics": Part("softmax.py loss.py penalties.py", "test_mathematics.py"),
-    "bases": Part("bases/*", "test_*bases.py test_hidden_layer.py test_similar*.py"),
-    "objective": Part("solvers/objective.py", "test_objective.py"),
+    "bases": Part("bases/*", "bases"),
+    "objective": Part("solvers/objective.py", "solvers/test_objective.py"),
     "first-order": Part(
-        "solvers/first_order.py solvers/sgd.py solvers/ada*", "test_first_order.py"
+        "solvers/first_order.py solvers/sgd.py solvers/ada*",
+        "solvers/test_first_order.py",
     ),
-    "newton": Part("solvers/newton/*", "test_*newton*.py test_outliers.py"),
-    "fitting": Part(
-        "fitting/*",
-        "test_classifier.py test_habits.py test_fitting.py test_own_parts.py "
-        "test_transformer_bases.py test_limits.py",
+    "newton": Part(
+        "solvers/newton/*", "solvers/test_*newton*.py fitting/test_outliers.py"
     ),
-    "evaluation": Part("evaluation/* tuning/*", "evaluation/test_*.py"),
+    "fitting": Part("fitting/*", "test_classifier.py fitting bases/test_borrowed.py"),
+    "evaluation": Part("evaluation/* tuning/*", "evaluation tuning"),
 }
 
 

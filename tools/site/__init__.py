@@ -2,7 +2,8 @@
 
 from sphinx.application import Sphinx
 
-from tools.site import downloads, editions, live, pages, search, theme, words
+from tools.live import page as live
+from tools.site import downloads, editions, pages, search, theme, words
 
 
 def setup(app: Sphinx) -> dict:

@@ -8,8 +8,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 from sphinx.application import Sphinx
 
-from softmaxlab._support.translation import language
 from softmaxlab.book.links import without_dead_links
+from softmaxlab.i18n import language
 from tools.formulas import add_formulas
 from tools.site.editions import marked, translate_notebook
 from tools.site.figures import FOLDER, settle_figures, svg_file

@@ -11,9 +11,9 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from softmaxlab._support.translation import language, localise
-from softmaxlab._support.translation.catalogue import message, paragraph
-from softmaxlab._support.translation.documents import Translate, in_markdown, in_output
+from softmaxlab.i18n import language, localise
+from softmaxlab.i18n.documents import Translate, in_markdown, in_output
+from softmaxlab.i18n.paragraphs import paragraph
 from tools.site.words import word
 
 IN_ENGLISH = ("api", "bibliography")  # of these pages, only the title is translated
@@ -48,9 +48,7 @@ def translate_notebook(notebook: NotebookNode, translate: Translate) -> None:
         if cell.cell_type == "markdown":
             cell.source = translate_markdown(cell.source, translate)
         for output in cell.get("outputs", []):
-            if [*output.get("data", ())] == ["text/plain"]:
-                output.data["text/plain"] = message(output.data["text/plain"])
-            elif "data" in output:
+            if "data" in output:
                 output.data = from_dict(in_output(output.data, translate))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from softmaxlab._support.translation import language
 from softmaxlab.book.pictures import MEDIA_TYPE
+from softmaxlab.i18n import language
 from tools.site.words import word
 
 FOLDER = "_figures"

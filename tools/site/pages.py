@@ -13,8 +13,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from softmaxlab._support.translation import language, localise
-from softmaxlab._support.translation.catalogue import FOLDER as CATALOGUES
+from softmaxlab.i18n import language, tr
+from softmaxlab.i18n.messages import FOLDER as CATALOGUES
 from tools.cache import OutputCache, contents, digest, outputs_in
 from tools.equations import CALL, for_sphinx
 from tools.site.editions import marked, translate_notebook, translate_page
@@ -69,7 +69,7 @@ def make_page(app: Sphinx, name: str, source: list[str]) -> None:
         if cell.cell_type == "markdown":
             cell.source = for_sphinx(cell.source)
         if prompts := cell.metadata.get("mystnb"):
-            prompts.update({kind: localise(words) for kind, words in prompts.items()})
+            prompts.update({kind: tr(words) for kind, words in prompts.items()})
         for output in cell.get("outputs", []):
             if "text/markdown" in (data := output.get("data", {})):
                 data["text/markdown"] = for_sphinx(data["text/markdown"])

@@ -5,32 +5,32 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 
-from softmaxlab._support.translation import localise
+from softmaxlab.i18n import marktr, tr
 
 WORDS = {
-    "show solution": "Show the solution",
-    "hide solution": "Hide the solution",
-    "show check": "Show the check",
-    "hide check": "Hide the check",
-    "show code": "Show the code",
-    "hide code": "Hide the code",
-    "show imports": "Show the imports",
-    "hide imports": "Hide the imports",
-    "svg": "Download as SVG",
-    "scroll": "Scroll sideways for more →",
-    "enlarge": "Tap to enlarge",
-    "enlarged": "The figure, enlarged",
-    "close": "Close ✕",
-    "results": "Search results",
-    "nothing": "Nothing was found. Try one word, or look in the glossary.",
-    "contents": "Contents",
-    "solution": "Solution",
-    "translated": "This edition is model-translated",
+    "show solution": marktr("Show the solution"),
+    "hide solution": marktr("Hide the solution"),
+    "show check": marktr("Show the check"),
+    "hide check": marktr("Hide the check"),
+    "show code": marktr("Show the code"),
+    "hide code": marktr("Hide the code"),
+    "show imports": marktr("Show the imports"),
+    "hide imports": marktr("Hide the imports"),
+    "svg": marktr("Download as SVG"),
+    "scroll": marktr("Scroll sideways for more →"),
+    "enlarge": marktr("Tap to enlarge"),
+    "enlarged": marktr("The figure, enlarged"),
+    "close": marktr("Close ✕"),
+    "results": marktr("Search results"),
+    "nothing": marktr("Nothing was found. Try one word, or look in the glossary."),
+    "contents": marktr("Contents"),
+    "solution": marktr("Solution"),
+    "translated": marktr("This edition is model-translated"),
 }
 
 
 def word(name: str) -> str:
-    return localise(WORDS[name])
+    return tr(WORDS[name])
 
 
 def write_script(app: Sphinx, error: Exception | None) -> None:

@@ -11,8 +11,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from softmaxlab._support.old_names import old_names_of
-
 
 def lazy_names(package: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """Return ``__getattr__`` and ``__dir__`` for a package.
@@ -35,6 +33,6 @@ def lazy_names(package: str) -> tuple[Callable[[str], Any], Callable[[], list[st
             return getattr(module, name)
         if not name.startswith("_") and find_spec(f"{package}.{name}"):
             return import_module(f"{package}.{name}")
-        return old_names_of(package)(name)
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return find, lambda: sorted({*vars(module), *homes})

@@ -9,7 +9,6 @@ from scipy.linalg import cholesky, solve_triangular
 
 from softmaxlab._support.arrays import Array, Labels
 from softmaxlab._support.kernels import laplacian_kernel, mutual_information, relevances
-from softmaxlab._support.old_names import old_names_of
 from softmaxlab._support.validation import require_choice, require_count
 from softmaxlab.bases.interface import Basis
 from softmaxlab.bases.radial import RadialBasis, distinct_rows, gaussian_kernel
@@ -229,4 +228,4 @@ def _squared_residuals(features: Array, labels: Labels, fractions: Array) -> Arr
     return squares
 
 
-__getattr__ = old_names_of(__name__)
+Views = KernelCoordinates  # its name in stored pickles

@@ -6,12 +6,12 @@ from softmaxlab._support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from softmaxlab._support.progress import progress
-    from softmaxlab._support.translation import use_language
     from softmaxlab.book.claims import claim
     from softmaxlab.book.display import say, show, show_source
     from softmaxlab.book.results import stored_result, stored_table
     from softmaxlab.book.table import show_table
     from softmaxlab.book.widget import Slider, show_widget
+    from softmaxlab.i18n import use_language
 
 __all__ = [
     "Slider",

@@ -10,11 +10,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from softmaxlab._support.translation import language, localise
-from softmaxlab._support.translation.documents import in_markdown
 from softmaxlab.book.links import without_dead_links
 from softmaxlab.book.markup import encode_png, figure_html, image_html, publish
 from softmaxlab.book.pictures import site_forms
+from softmaxlab.i18n import language, localise
+from softmaxlab.i18n.documents import in_markdown
 
 _DPI = 160
 

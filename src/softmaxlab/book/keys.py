@@ -14,16 +14,6 @@ import pandas as pd
 
 from softmaxlab.data import Dataset
 
-# Any other argument counts only once it is set, so that adding one to the library
-# leaves the keys of the released notebooks as they are.
-_ALWAYS_IN_THE_KEY = {
-    *("basis", "penalty", "solver", "scaling", "penalize_bias", "class_weight"),
-    *("random_state", "candidates", "strengths", "folds", "strength", "degree"),
-    *("n_centres", "width", "stretch", "tolerance", "max_steps", "learning_rate"),
-    *("batch_size", "steps", "proximal", "start", "momentum", "epsilon"),
-    *("beta1", "beta2"),
-}
-
 
 def key_of(*call: Any) -> str:
     """Return ten hexadecimal digits for an experiment and its arguments."""
@@ -76,15 +66,14 @@ def describe(value: Any, seen: set[int]) -> str:
 
 
 def _settings(owner: Any, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Leave out defaults, so that a new argument of the library changes no key."""
     if not type(owner).__module__.startswith("softmaxlab."):
         return dict(values)
     parameters = inspect.signature(type(owner)).parameters
     return {
         name: value
         for name, value in values.items()
-        if name in _ALWAYS_IN_THE_KEY
-        or name not in parameters
-        or repr(value) != repr(parameters[name].default)
+        if name not in parameters or repr(value) != repr(parameters[name].default)
     }
 
 

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from softmaxlab._support.translation import language, localise
+from softmaxlab.i18n import marktr, tr
 
 _LINK = re.compile(r"\[([^\]]+)\]\(((\d+)-([\w-]+)\.(?:ipynb|md))(#[^)]*)?\)")
 _NAMED_PAGES = {
-    "abstract": "overview",
-    "api": "API reference",
-    "glossary": "glossary",
-    "bibliography": "bibliography",
+    "abstract": marktr("overview"),
+    "api": marktr("API reference"),
+    "glossary": marktr("glossary"),
+    "bibliography": marktr("bibliography"),
 }
 
 
@@ -31,11 +31,8 @@ def without_dead_links(markdown: str, folder: Path | None) -> str:
         page = _NAMED_PAGES.get(name, "")
         if "eq-" in anchor or (page and page.lower() in words.lower()):
             return words  # an equation's number starts with its chapter's
-        return words + _pointer(page or int(number))
+        if page:
+            return tr("{words} (see the {page})", words=words, page=tr(page))
+        return tr("{words} (chapter {number})", words=words, number=int(number))
 
     return _LINK.sub(in_words, markdown)
-
-
-def _pointer(page: str | int) -> str:
-    words = localise(f"chapter {page}" if isinstance(page, int) else f"see the {page}")
-    return f"（{words}）" if language() == "zh" else f" ({words})"

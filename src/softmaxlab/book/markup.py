@@ -15,8 +15,8 @@ from IPython.display import display
 from matplotlib.figure import Figure
 from PIL import Image
 
-from softmaxlab._support.translation import language, localise
-from softmaxlab._support.translation.documents import in_output
+from softmaxlab.i18n import language, localise
+from softmaxlab.i18n.documents import in_output
 
 _CSS_PIXELS_PER_INCH = 96
 _MATHS_OR_CODE = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$|`(.+?)`", re.DOTALL)

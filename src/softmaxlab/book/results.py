@@ -184,8 +184,7 @@ def _mode_for(file: str, is_among_few: bool) -> str:
 
 def _find(file: str) -> Path | None:
     path = FOLDER / file
-    released = (release / file for release in sorted(FOLDER.glob("released/v*")))
-    places = path, *released, path.parent / "superseded" / path.name
+    places = path, path.parent / "superseded" / path.name
     return next(filter(Path.is_file, places), None)
 
 

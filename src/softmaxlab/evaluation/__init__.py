@@ -1,9 +1,7 @@
 """Cross-validated comparisons of classifiers, and sweeps of their hyperparameters."""
 
-from softmaxlab._support.old_names import old_names_of
 from softmaxlab.evaluation.comparison import Comparison
 from softmaxlab.evaluation.engine import compare
 from softmaxlab.evaluation.sweeps import Sweep, sweep
 
 __all__ = ["Comparison", "Sweep", "compare", "sweep"]
-__getattr__ = old_names_of(__name__)

@@ -12,7 +12,6 @@ from sklearn.metrics import confusion_matrix
 from sklearn.pipeline import Pipeline
 
 from softmaxlab._support.arrays import Array
-from softmaxlab._support.old_names import old_names_of
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import require_count
 from softmaxlab.evaluation import verdict
@@ -304,8 +303,9 @@ class Comparison:
 
     def plot(self) -> "Figure":
         """The same as :func:`softmaxlab.plots.comparison_figure`."""
-        figure: Figure = old_names_of("softmaxlab.evaluation.Comparison")("plot")(self)
-        return figure
+        from softmaxlab.plots import comparison_figure  # which imports this module
+
+        return comparison_figure(self)
 
     @property
     def _metric(self) -> Metric:

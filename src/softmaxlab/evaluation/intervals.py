@@ -26,11 +26,6 @@ class Interval(NamedTuple):
         """Whether the mean is statistically significant: the interval excludes 0."""
         return self.low > 0 or self.high < 0
 
-    @property
-    def detectable(self) -> bool:
-        """Another name for :attr:`significant`."""
-        return self.significant
-
 
 def corrected_interval(differences: ArrayLike, folds: int | None = None) -> Interval:
     """Return the 95% confidence interval of paired differences, one for each fold.

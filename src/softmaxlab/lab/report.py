@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from softmaxlab._support.translation import localise
+from softmaxlab.i18n import localise
 
 WIDTH = 72
 

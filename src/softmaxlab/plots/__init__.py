@@ -1,6 +1,5 @@
 """General figures in the book's one style, each a matplotlib figure."""
 
-from softmaxlab._support.old_names import old_names_of
 from softmaxlab.plots.charts import bars_figure, intervals_figure, lines_figure
 from softmaxlab.plots.comparisons import (
     comparison_figure,
@@ -23,5 +22,3 @@ __all__ = [
     "sweep_figure",
     "weights_figure",
 ]
-
-__getattr__ = old_names_of(__name__)

@@ -21,8 +21,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FixedFormatter, FuncFormatter
 
-from softmaxlab._support.translation import language
-from softmaxlab._support.translation.catalogue import FIGURES, message, paragraph
+from softmaxlab.i18n import language
+from softmaxlab.i18n.paragraphs import FIGURES, paragraph
 
 # Okabe and Ito's colour-blind-safe set, extended with colours from Paul Tol's.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -136,8 +136,8 @@ def _translated(label: str) -> str:
     if len(_font_families()) == 1:  # no Chinese font: English beats empty boxes
         return label
     lines = label.split("\n")
-    chinese = paragraph(label, FIGURES) or message(" ".join(lines))
-    if chinese in (label, " ".join(lines)):
+    chinese = paragraph(label, FIGURES) or label
+    if chinese == label:
         return label
     if len(lines) == 1 or "$" in label:
         return chinese

@@ -73,8 +73,6 @@ class Statement:
         The function that must give the same numbers.
     sizes : sequence of dict
         Check at these sizes only. By default the sizes stay symbolic.
-    cases : sequence of dict
-        Of no effect, but it may not be empty: the prover finds the cases itself.
     unequal : sequence of KroneckerDelta
         Pairs of indices that are taken to differ.
     condition : str
@@ -91,7 +89,6 @@ class Statement:
     using: Sequence["Statement"] = ()
     library: Library | None = None
     sizes: Sequence[Sizes] = ()
-    cases: Sequence[Mapping[Expr, Expr]] = ({},)
     unequal: Sequence[Expr] = ()
     condition: str = ""
     given: Sequence[Expr] = ()
@@ -217,8 +214,6 @@ class Statement:
     def _require_well_formed(self) -> None:
         if not self.content or not (self.is_definition or self.content[1:]):
             raise Undecided("it has no step")
-        if not self.cases:
-            raise Undecided("its list of cases is empty")
         for sizes in self.sizes:
             least = self.scope.sizes
             fit = (n in least and v == int(v) >= least[n] for n, v in sizes.items())

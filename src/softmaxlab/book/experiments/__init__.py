@@ -1,6 +1,5 @@
 """What the chapters need to run an experiment on several datasets, and to show it."""
 
-from softmaxlab._support.old_names import old_names_of
 from softmaxlab.book.experiments.captions import show_claimed
 from softmaxlab.book.experiments.runs import differences, for_each_dataset
 from softmaxlab.book.experiments.shapes import (
@@ -23,4 +22,3 @@ __all__ = [
     "titled",
     "with_spread",
 ]
-__getattr__ = old_names_of(__name__)

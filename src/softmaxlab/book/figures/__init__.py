@@ -1,6 +1,5 @@
 """Figures that serve one chapter."""
 
-from softmaxlab._support.old_names import old_names_of
 from softmaxlab.book.figures.confusions import confusions_figure
 from softmaxlab.book.figures.geometry import (
     balls_figure,
@@ -34,4 +33,3 @@ __all__ = [
     "units_figure",
     "views_figure",
 ]
-__getattr__ = old_names_of(__name__)

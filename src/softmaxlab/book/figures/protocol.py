@@ -12,7 +12,6 @@ from softmaxlab.plots.style import class_colour, class_marker, new_figure
 
 def views_figure(views: pd.DataFrame) -> Figure:
     """Draw each ``dataset``'s points ``x`` and ``y``, coloured by class ``code``."""
-    views = views.rename(columns={"table": "dataset"})  # its name in released notebooks
     datasets = views.groupby("dataset", sort=False)
     figure, panels = panel_grid([name for name, _ in datasets], 3, 1.8, width=5.6)
     for axes, (_, view) in zip(panels, datasets, strict=True):

@@ -11,9 +11,9 @@ import joblib
 import pandas as pd
 from tqdm import tqdm
 
-from softmaxlab._support.translation import localise
 from softmaxlab._support.validation import require_positive
 from softmaxlab._support.wording import listing, quotes
+from softmaxlab.i18n import localise
 from softmaxlab.lab.checking import SECONDS_PER_CALL
 from softmaxlab.lab.marking.supervisor import Outcome, supervise
 from softmaxlab.lab.marking.worker import Job

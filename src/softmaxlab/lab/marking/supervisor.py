@@ -18,7 +18,7 @@ from typing import Any
 import cloudpickle
 import psutil
 
-from softmaxlab._support.translation import localise
+from softmaxlab.i18n import localise
 from softmaxlab.lab.checking import resolve
 from softmaxlab.lab.marking.worker import Job
 from softmaxlab.lab.report import CheckFailedError, Mistake

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from softmaxlab._support.translation import localise
+from softmaxlab.i18n import localise
 from softmaxlab.lab.attempt import Candidate, takes
 from softmaxlab.lab.checking import resolve, run
 from softmaxlab.lab.limits import OutOfTime, Tail, call_within, detached

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sympy import Abs, Expr, Heaviside, Max, Min, Piecewise, Rational, sign
 from sympy.core.function import AppliedUndef
 
-from softmaxlab._support.translation import localise
+from softmaxlab.i18n import localise
 from softmaxlab.symbolic.derivative.own_symbols import sums_along_axes
 from softmaxlab.symbolic.derivative.question import Question, read
 from softmaxlab.symbolic.notation import SIZES, K, M, N

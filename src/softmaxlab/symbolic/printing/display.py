@@ -1,6 +1,6 @@
 """Check a statement, and show it as a notebook's output."""
 
-from softmaxlab._support.translation import language, localise
+from softmaxlab.i18n import language, localise
 from softmaxlab.symbolic.printing.typesetting import forms, recalled_forms
 from softmaxlab.symbolic.statement import Statement
 from softmaxlab.symbolic.statements import STATEMENTS
@@ -24,7 +24,7 @@ def _display(output: dict[str, str]) -> None:
     # The rest of the package runs without IPython and a Markdown parser.
     from IPython.display import display
 
-    from softmaxlab._support.translation.documents import in_output
+    from softmaxlab.i18n.documents import in_output
 
     if language() == "zh":
         output = in_output(output, localise)

@@ -1,1 +1,0 @@
-"""Code that only the notebooks of earlier releases call."""

@@ -1,0 +1,1 @@
+"""Python in the page: see docs/browser.md."""
