@@ -3,32 +3,11 @@
 ``read_table`` leaves them out of X and attaches them to it, and ``compare`` finds them.
 """
 
-import re
 from typing import Any, Self
 
 import pandas as pd
 
 _KEY = "set_aside"
-_SUBJECT = (
-    "subject|subj|patient|participant|person|individual|respondent|speaker|user"
-    "|customer|client|student|pupil|writer|author|donor|animal|mouse|rat|household"
-    "|session|pid|uid|患者|病人|病例|受试者|被试|参与者|受访者|说话人|用户|客户|顾客"
-    "|学生|作者|个体|动物|小鼠|家庭"
-)
-_NUMBER = "id|no|nr|num|number|code|name|编号|号码|号|代码|编码|姓名|名称|名"
-_NAMES_SUBJECTS = re.compile(
-    f"({_SUBJECT})s?({_NUMBER})?|({_NUMBER})({_SUBJECT})"
-    "|id|name|姓名|编号|学号|工号|病历号|病案号|住院号|门诊号|身份证号?"
-)
-
-
-def names_subjects(name: object) -> bool:
-    """Whether a column's name says that it tells who was measured.
-
-    >>> [names_subjects(name) for name in ("PatientID", "患者编号", "patient age")]
-    [True, True, False]
-    """
-    return bool(_NAMES_SUBJECTS.fullmatch(re.sub(r"[\W_]", "", str(name).casefold())))
 
 
 class _Attached(dict[str, Any]):
@@ -42,7 +21,7 @@ class _Attached(dict[str, Any]):
 
 
 def attach(X: pd.DataFrame, columns: pd.DataFrame) -> None:
-    """Let columns, with a row for each of X, travel with X and its copies and slices."""
+    """Let columns, with the rows of X, travel with X and its copies and slices."""
     if len(columns.columns):
         attached = _Attached()
         attached.columns, attached.features = columns, X.copy(deep=False)
