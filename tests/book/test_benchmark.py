@@ -147,13 +147,13 @@ def test_each_ablated_basis_lacks_its_ingredient():
 def test_a_pmlb_file_is_found_verified_and_split(tmp_path, monkeypatch):
     content = gzip.compress(b"a\ttarget\tb\n1\t0\t2\n3\t1\t4\n")
     (tmp_path / "pmlb").mkdir()
-    (tmp_path / "pmlb" / "irish.tsv.gz").write_bytes(content)
+    (tmp_path / "pmlb" / "yeast.tsv.gz").write_bytes(content)
     monkeypatch.setenv("SOFTMAXLAB_DATA", str(tmp_path))
-    with pytest.raises(OSError, match=r"checksum.*datasets/irish/irish\.tsv\.gz"):
-        benchmark.load("irish")
+    with pytest.raises(OSError, match=r"checksum.*datasets/yeast/yeast\.tsv\.gz"):
+        benchmark.load("yeast")
     digest = hashlib.sha256(content).hexdigest()
-    monkeypatch.setitem(vars(pmlb)["_SHA256"], "irish", digest)
-    data = benchmark.load("irish")
+    monkeypatch.setitem(vars(pmlb)["_SHA256"], "yeast", digest)
+    data = benchmark.load("yeast")
     assert (data.X.to_numpy().tolist(), data.y.tolist()) == ([[1, 2], [3, 4]], [0, 1])
 
 

@@ -77,6 +77,10 @@ _NO_FEATURES = {
     "vowel": ["Speaker Number", "Train or Test"],
     "zoo": ["animal"],
 }
+# Declared as numbers, but heart.c declares the same columns as categories.
+_CODED_CATEGORIES = {
+    "heart.statlog": ["chest", "resting_electrocardiographic_results", "slope", "thal"]
+}
 
 
 def load_suite_table(name: str) -> Dataset:
@@ -87,6 +91,8 @@ def load_suite_table(name: str) -> Dataset:
     types = [float if kind == "numbers" else "str" for kind in kinds]
     table = cells.mask(cells.eq("")).astype(dict(zip(cells, types, strict=True)))
     table = table.reset_index(drop=True)
+    coded = _CODED_CATEGORIES.get(name, [])
+    table[coded] = table[coded].astype(int).astype(str)
     y = table.iloc[:, -1]
     donors = f"{_DONORS[name]}; " if name in _DONORS else ""
     return Dataset(

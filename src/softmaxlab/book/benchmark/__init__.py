@@ -25,11 +25,13 @@ from softmaxlab.book.benchmark.presentation import (
 from softmaxlab.book.benchmark.running import (
     CONFIRMATION,
     DEVELOPMENT,
+    categories,
     describe,
     load,
     log_loss_scorer,
     run,
     sample,
+    with_codes,
 )
 from softmaxlab.book.benchmark.summary import confirmation_results, findings
 
@@ -43,6 +45,7 @@ __all__ = [
     "ablation_table",
     "accuracy_table",
     "by_dataset",
+    "categories",
     "confirmation_results",
     "describe",
     "findings",
@@ -58,5 +61,6 @@ __all__ = [
     "sample",
     "time_figure",
     "time_ratios",
+    "with_codes",
     "with_ends",
 ]

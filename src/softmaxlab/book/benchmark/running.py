@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,16 @@ def sample(data: Dataset, most_examples: int, smallest_class: int = 1) -> Datase
     kept = drawn[sizes.to_numpy() >= smallest_class]
     groups = None if data.groups is None else data.groups.iloc[kept]
     return Dataset(data.X.iloc[kept], labels.iloc[kept], data.name, groups=groups)
+
+
+def categories(data: Dataset) -> list[str]:
+    """Return the names of a confirmation dataset's categorical columns."""
+    return list(data.X.select_dtypes("category"))
+
+
+def with_codes(data: Dataset) -> Dataset:
+    """Return the dataset with each category as the whole number that codes it."""
+    return replace(data, X=data.X.astype(dict.fromkeys(categories(data), int)))
 
 
 def log_loss(probabilities: Any, classes: Any, y: Any) -> float:
