@@ -14,6 +14,7 @@ from softmaxlab._support.arrays import Array
 from softmaxlab._support.memory import FIT_LIMIT, refuse_oversize
 from softmaxlab._support.validation import read_list
 from softmaxlab.fitting import hyperparameters, inputs
+from softmaxlab.fitting.examples import column_name
 from softmaxlab.fitting.features import FeatureMap
 from softmaxlab.fitting.problem import Problem
 from softmaxlab.fitting.scaling import warn_of_outliers
@@ -336,7 +337,7 @@ def _read_problem(
     inputs.check_alignment(X, sample_weight, "sample_weight")
     problem = Problem.of(model, values, labels, counts)
     if model.scaling is not None:
-        warn_of_outliers(values, counts, lambda column: inputs.column_name(X, column))
+        warn_of_outliers(values, counts, lambda column: column_name(X, column))
     return problem
 
 

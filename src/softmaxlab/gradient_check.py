@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.validation import require_positive
+from softmaxlab.i18n import tr
 
 # With more rounding error than this, relative to the gradient, a pass proves nothing.
 _MAX_ROUNDING = 1e-2
@@ -37,14 +38,17 @@ class GradientCheck:
 
     def __repr__(self) -> str:
         if self.passed:
-            return "passed: the gradient agrees with centred differences"
+            return tr("passed: the gradient agrees with centred differences")
         errors = np.abs(self.claimed - self.numerical)
         # The first of the near-equal errors, so that rounding cannot change the report.
         worst = tuple(np.argwhere(errors >= (1 - 1e-6) * errors.max())[0].tolist())
-        return (
-            f"failed: relative error {self.relative_error:.2g}; entry {list(worst)} is "
-            f"{self.claimed[worst]:.4g}, but centred differences give "
-            f"{self.numerical[worst]:.4g}"
+        return tr(
+            "failed: relative error {error:.2g}; entry {entry} is {claimed:.4g}, but "
+            "centred differences give {numerical:.4g}",
+            error=self.relative_error,
+            entry=list(worst),
+            claimed=self.claimed[worst],
+            numerical=self.numerical[worst],
         )
 
 

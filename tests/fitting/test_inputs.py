@@ -180,9 +180,9 @@ def test_masked_cells_are_refused_and_an_empty_mask_is_not():
     model = SoftmaxClassifier().fit(np.ma.array(cells), np.ma.array(codes))
     with pytest.raises(ValueError, match="X has 1 masked cell,"):
         model.predict(np.ma.masked_equal(cells, 7.9))
-    with pytest.raises(ValueError, match="y has 50 masked labels"):
+    with pytest.raises(ValueError, match="y has 50 masked cells"):
         model.fit(cells, np.ma.masked_equal(codes, 2))
-    with pytest.raises(ValueError, match="sample_weight has masked"):
+    with pytest.raises(ValueError, match="sample_weight has 50 masked"):
         model.fit(cells, codes, np.ma.masked_equal(codes, 2))
 
 

@@ -89,9 +89,7 @@ def test_a_cell_that_flattens_its_column_is_named(scaling):
 def test_a_code_for_missing_values_is_found_in_many_rows_and_columns():
     X = CELLS.copy()
     X[5::10, 0], X[3, 7] = -9999, 1e12
-    message = (
-        r"0 holds -9999 at row 5 \(from 0\) and 17 like it.*7 holds 1e\+12 at row 3"
-    )
+    message = r"0 holds 18 values such as -9999 at row 5 .*7 holds 1e\+12 at row 3"
     with pytest.warns(UserWarning, match=message):
         SoftmaxClassifier().fit(X, CODES)
 

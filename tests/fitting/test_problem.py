@@ -46,7 +46,7 @@ def test_an_outlier_lies_a_hundred_times_further_out(value, warns, n_rows, recwa
 def test_outliers_are_counted_and_placed_among_the_examples_of_positive_weight():
     column, counts = np.linspace(2, 3, 41), np.ones(41)
     column[[1, 5, 9]], counts[[0, 1]] = 9999, 0
-    message = r"'x0' holds 9999 at row 5 \(from 0\) and 1 like it.* 2.05 and 3\."
+    message = r"'x0' holds 2 values such as 9999 at row 5 \(from 0\).* 2.05 and 3\."
     with pytest.warns(UserWarning, match=message):
         scaling.warn_of_outliers(column[:, None], counts, "x{}".format)
 

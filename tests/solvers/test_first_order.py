@@ -10,6 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from softmaxlab import L1, L2, SGD, AdaGrad, Adam, SoftmaxClassifier, load_dataset
+from softmaxlab._support.divergence import DivergenceError
+from softmaxlab._support.wording import Note
 from softmaxlab.solvers import Objective
 
 WINE = load_dataset("wine")
@@ -74,6 +76,15 @@ def test_an_overflow_is_an_error_that_names_the_learning_rate():
     with pytest.raises(ValueError, match=r"diverged.*Lower learning_rate"):
         model.fit(WINE.X, WINE.y)
     assert not hasattr(model, "classes_")
+
+
+@pytest.mark.parametrize("penalty", [None, L1(1e-3)])
+@pytest.mark.parametrize("learning_rate", [1e20, 5e284])
+def test_huge_weights_have_diverged_even_if_they_fit(learning_rate, penalty):
+    model = SoftmaxClassifier(penalty=penalty, solver=SGD(learning_rate, steps=9))
+    with pytest.raises(DivergenceError, match="SGD diverged") as caught:
+        model.fit([[-1.0], [1.0]], [0, 1])
+    assert Note.of(caught.value).advice.startswith("Lower learning_rate")
 
 
 def test_a_run_that_ends_worse_than_it_began_warns():

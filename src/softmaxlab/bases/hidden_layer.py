@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from softmaxlab._support.arrays import Array, Labels
+from softmaxlab._support.divergence import refuse_overflow
 from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import (
@@ -135,11 +136,7 @@ class HiddenLayer(Basis):
         penalty = L2(1 / len(X) if self.strength is None else self.strength)
         with np.errstate(over="ignore", invalid="ignore"):
             V = self.train(rows, Y, penalty, self._batches(len(X), weights, rng), rng)
-        if not np.isfinite(V).all():
-            raise ValueError(
-                "HiddenLayer diverged: its weights overflowed. Scale the features, or "
-                f"lower learning_rate (now {self.learning_rate:g})."
-            )
+        refuse_overflow("HiddenLayer", self.learning_rate, V)
         return HiddenFeatures(V)
 
     def train(

@@ -56,12 +56,14 @@ def penalties_along(given: Any, strengths: Iterable[float]) -> list[Penalty]:
     if given is None:
         raise ValueError("A path varies the penalty: set penalty='l1' or 'l2'.")
     penalty = read_penalty(given)
-    if "strength" not in _within(penalty):
+    if "strength" not in parameters_of(penalty):
         raise ValueError(
             f"A path varies the penalty's strength, so {type(penalty).__name__} must "
             "be a dataclass with a field strength."
         )
-    return [_changed("penalty", penalty, {"strength": each}) for each in strengths]
+    return [
+        with_parameters("penalty", penalty, {"strength": each}) for each in strengths
+    ]
 
 
 def read_solver(given: Any) -> Solver:
@@ -92,7 +94,7 @@ def nested(params: Mapping[str, Any]) -> dict[str, Any]:
     return {
         f"{name}__{inner}": value
         for name in _NAMED
-        for inner, value in _within(_unnamed(name, params.get(name))).items()
+        for inner, value in parameters_of(_unnamed(name, params.get(name))).items()
     }
 
 
@@ -102,7 +104,7 @@ def flattened(current: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
     for name, within in inner.items():
         given = plain.get(name, current.get(name))
         part = _unnamed(name, given)
-        changed = _changed(name, part, within)
+        changed = with_parameters(name, part, within)
         plain[name] = given if changed is part else changed
     return plain
 
@@ -127,7 +129,8 @@ def _split(
     return plain, inner
 
 
-def _within(part: Any) -> dict[str, Any]:
+def parameters_of(part: Any) -> dict[str, Any]:
+    """Return those of an estimator, a dataclass or a list of them; else none."""
     if isinstance(part, type):
         return {}
     if hasattr(part, "get_params"):
@@ -138,13 +141,15 @@ def _within(part: Any) -> dict[str, Any]:
     if isinstance(part, list | tuple):
         for place, each in enumerate(part):
             found[str(place)] = each
-            found |= {f"{place}__{key}": value for key, value in _within(each).items()}
+            found |= {
+                f"{place}__{key}": value for key, value in parameters_of(each).items()
+            }
     return found
 
 
-def _changed(name: str, part: Any, changes: Mapping[str, Any]) -> Any:
+def with_parameters(name: str, part: Any, changes: Mapping[str, Any]) -> Any:
     """Return a copy of a part with other values; the part itself is unchanged."""
-    known = _within(part)
+    known = parameters_of(part)
     if all(key in known and known[key] is value for key, value in changes.items()):
         return part
     plain, inner = _split(changes)
@@ -158,7 +163,9 @@ def _changed(name: str, part: Any, changes: Mapping[str, Any]) -> Any:
     if hasattr(part, "get_params"):
         return clone(part).set_params(**changes)
     for key, within in inner.items():
-        plain[key] = _changed(f"{name}__{key}", plain.get(key, known[key]), within)
+        plain[key] = with_parameters(
+            f"{name}__{key}", plain.get(key, known[key]), within
+        )
     if isinstance(part, list | tuple):
         return [plain.get(str(place), each) for place, each in enumerate(part)]
     return replace(part, **plain)

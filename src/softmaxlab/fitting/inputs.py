@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
-from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d, validate_data
 
 from softmaxlab._support.arrays import Array, Labels, dense
 from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
-from softmaxlab._support.wording import count, listing, warn
+from softmaxlab._support.wording import Note, count, listing, warn
+from softmaxlab.fitting.examples import as_labels, column_name, refuse_non_finite
+from softmaxlab.fitting.examples import number_labels as number_labels
+from softmaxlab.i18n import tr, trn
 
 
 def read_features(model: Any, X: Any, *, reset: bool) -> Array:
@@ -31,11 +33,7 @@ def read_features(model: Any, X: Any, *, reset: bool) -> Array:
 
 def read_rows(model: Any, X: Any, *, reset: bool) -> Any:
     """Do as :func:`read_features`, but leave a sparse matrix sparse."""
-    if np.ma.is_masked(X):
-        raise ValueError(
-            f"X has {count(X.mask.sum(), 'masked cell')}, whose hidden values "
-            "would be used. Fill them (X.filled), or drop their rows."
-        )
+    _refuse_masked("X", X)
     if not issparse(X):
         _refuse_text(X)
     values = validate_data(
@@ -44,32 +42,20 @@ def read_rows(model: Any, X: Any, *, reset: bool) -> Any:
         reset=reset,
         accept_sparse="csr",
         dtype=np.float64,
-        ensure_all_finite=False,
+        ensure_all_finite=issparse(X),
     )
     _match_columns(model, X, reset=reset)
-    if not np.isfinite(values.data if issparse(values) else values).all():
-        _refuse_non_finite(X, values)
+    if not issparse(X):
+        refuse_non_finite(X, values)
     return values
 
 
-def column_name(X: Any, column: int) -> Any:
-    """Return what the user calls a column: its name in a frame, or else its place."""
-    return X.columns.tolist()[column] if isinstance(X, pd.DataFrame) else column
-
-
-def _refuse_non_finite(X: Any, values: Any) -> None:
-    if issparse(values):
-        cells = values.tocoo()
-        first = np.argmin(np.isfinite(cells.data))
-        row, column = int(cells.row[first]), int(cells.col[first])
-    else:
-        row, column = np.argwhere(~np.isfinite(values))[0].tolist()
-    kind = "NaN" if np.isnan(values[row, column]) else "infinity"
-    raise ValueError(
-        f"X contains {kind} in column {column_name(X, column)!r}, first at row {row} "
-        "(from 0). Fill or drop such values first; compare imputes missing values "
-        "by itself."
-    )
+def _refuse_masked(name: str, values: Any) -> None:
+    if np.ma.is_masked(values):
+        raise ValueError(
+            f"{name} has {count(values.mask.sum(), 'masked cell')}, whose hidden "
+            f"values would be used. Fill them ({name}.filled), or drop their rows."
+        )
 
 
 def _match_columns(model: Any, X: Any, *, reset: bool) -> None:
@@ -97,11 +83,17 @@ def check_alignment(X: Any, other: Any, name: str = "y") -> None:
     if len(X) != len(other) or X.index.equals(other.index):
         return
     if X.index.isin(other.index).all() and other.index.isin(X.index).all():
-        warn(
-            f"X and {name} have the same index in different orders, and rows are "
-            f"paired by position. To pair them by index, pass {name}.loc[X.index]; if "
-            f"the positions are right, pass {name}.to_numpy()."
+        finding = tr(
+            "X and {name} have the same index in different orders, and rows are paired "
+            "by position.",
+            name=name,
         )
+        advice = tr(
+            "To pair them by index, pass {name}.loc[X.index]; if the positions are "
+            "right, pass {name}.to_numpy().",
+            name=name,
+        )
+        warn(Note(finding, advice))
 
 
 def warn_of_unseen_labels(y: Any, classes: NDArray[Any]) -> None:
@@ -109,12 +101,14 @@ def warn_of_unseen_labels(y: Any, classes: NDArray[Any]) -> None:
     labels = pd.Series(np.asarray(y, dtype=object).ravel(), dtype=object)
     unseen = labels[~labels.isin(classes.tolist())]
     if len(unseen):
-        warn(
-            f"y holds labels that were never seen in training, in "
-            f"{count(len(unseen), 'row')}: {listing(map(repr, unseen.unique()))}. They "
-            f"count as mistakes. The classes are {listing(map(repr, classes.tolist()))}"
-            "; check the labels' spelling and type."
+        finding = tr(
+            "y holds labels that were never seen in training, in {rows}: {labels}. "
+            "They count as mistakes. The classes are {classes}.",
+            rows=trn("{n:,} row", "{n:,} rows", len(unseen)),
+            labels=listing(map(repr, unseen.unique())),
+            classes=listing(map(repr, classes.tolist())),
         )
+        warn(Note(finding, tr("Check the labels' spelling and type.")))
 
 
 def _is_missing_time(cell: object) -> bool:
@@ -166,64 +160,19 @@ def read_labels(y: Any, n_rows: int) -> NDArray[Any]:
     """Return y as a vector with one class for each example."""
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")
-    if np.ma.is_masked(y):
-        raise ValueError(
-            f"y has {count(y.mask.sum(), 'masked label')}. Drop those rows, "
-            "or label them."
-        )
+    _refuse_masked("y", y)
     y = ranges_as_text(y)
-    if isinstance(y, list | tuple) and len({isinstance(v, str) for v in y}) > 1:
-        y = np.array(y, dtype=object)  # NumPy would turn the numbers into text
-    if isinstance(y, pd.Series) and not y.hasnans:
-        y = y.astype(object).infer_objects().to_numpy()  # nullables keep their kind
-    labels: NDArray[Any] = column_or_1d(y, warn=True)
-    if len(labels) != n_rows:
-        raise ValueError(
-            f"X has {n_rows} rows but y has {len(labels)} labels. Give one per row."
-        )
-    missing = pd.isna(labels) | (
-        np.isinf(labels) if labels.dtype.kind == "f" else False
-    )
-    if missing.any():
-        raise ValueError(
-            f"y contains NaN or infinity in {count(missing.sum(), 'row')}, first at "
-            f"row {missing.argmax()} (from 0). Drop those rows, or label them."
-        )
-    if labels.dtype == object and pd.api.types.infer_dtype(labels) != "string":
-        labels = pd.Series(labels).infer_objects().to_numpy()
-    if labels.dtype == object:
-        if pd.api.types.infer_dtype(labels) != "string":
-            raise ValueError(
-                "Unknown label type: y mixes text with other values. Give every label "
-                "the same type, for instance with y.astype(str)."
-            )
-    elif labels.dtype.kind == "f" and type_of_target(labels) == "continuous":
-        raise ValueError(
-            "Unknown label type: y is continuous, and a classifier needs classes. Cut "
-            "it into ranges (pandas.cut), or use a regression model."
-        )
-    return labels
-
-
-def number_labels(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """Return the sorted classes, and each label's place among them."""
-    codes, classes = pd.factorize(labels, sort=True)
-    if len(classes) < 2:
-        raise ValueError(
-            f"y holds only one class, {np.asarray(classes).tolist()[0]!r}, and a "
-            "classifier needs at least two. Check the label column and any weights of "
-            "0."
-        )
-    return np.asarray(classes, dtype=labels.dtype), codes
+    if np.asarray(y).ndim != 1:
+        y = column_or_1d(y, warn=True)
+    return as_labels(y, n_rows)
 
 
 def read_sample_weight(sample_weight: ArrayLike | None, n_rows: int) -> Array:
     """Return one finite, non-negative weight for each example."""
     if sample_weight is None:
         return np.ones(n_rows)
+    _refuse_masked("sample_weight", sample_weight)
     weights = np.asarray(sample_weight, dtype=float)
-    if np.ma.is_masked(sample_weight):
-        raise ValueError("sample_weight has masked entries. Fill them, with 0 or 1.")
     if weights.ndim == 0:
         weights = np.full(n_rows, weights)
     if weights.shape != (n_rows,):

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from softmaxlab._support.arrays import Array, Mask, row_blocks
-from softmaxlab._support.wording import listing, warn
+from softmaxlab._support.wording import Note, sentences, warn
+from softmaxlab.i18n import tr, trn
 
 _EPSILON = float(np.finfo(float).eps)
 # Outliers lie this many times further from the median than every other value.
@@ -15,6 +16,11 @@ _OUTLIER_FACTOR = 100
 _MAX_OUTLIERS = 0.3  # as a fraction of the column
 _MIN_INLIERS = 10  # that differ from the median; with fewer, nothing is an outlier
 _SAMPLE_ROWS = 256  # for the quick screening of the columns
+_MOST_COLUMNS_NAMED = 3
+
+
+class OutlierWarning(UserWarning):
+    """A few values are so extreme that scaling flattens the rest of their column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,19 +70,32 @@ def warn_of_outliers(X: Array, counts: Array, name_of: Callable[[int], Any]) -> 
         outliers = _outliers(X[:, column])
         if outliers.any():
             first, others = outliers.argmax(), X[~outliers, column]
-            more = f" and {outliers.sum() - 1:,} like it" if outliers.sum() > 1 else ""
             found.append(
-                f"column {name_of(column)!r} holds {X[first, column]:.10g} at row "
-                f"{rows[first]} (from 0){more}, while its other values lie between "
-                f"{others.min():.3g} and {others.max():.3g}"
+                trn(
+                    "In X, column {name!r} holds {value:.10g} at row {row} (from 0), "
+                    "while its other values lie between {low:.3g} and {high:.3g}.",
+                    "In X, column {name!r} holds {n:,} values such as {value:.10g} at "
+                    "row {row} (from 0), while its other values lie between {low:.3g} "
+                    "and {high:.3g}.",
+                    int(outliers.sum()),
+                    name=name_of(column),
+                    value=X[first, column],
+                    row=rows[first],
+                    low=others.min(),
+                    high=others.max(),
+                )
             )
+    if len(found) > _MOST_COLUMNS_NAMED:
+        found[_MOST_COLUMNS_NAMED:] = [tr("{n:,} columns are like this.", n=len(found))]
     if found:
-        warn(
-            f"In X, {listing(found, 3)}. Scaling squeezes those others together, so "
-            "the model can hardly use them. If such a value stands for a missing "
-            "value, as 99999999 may, fill it or drop its row; if it is real, take "
-            "logarithms."
+        effect = tr(
+            "Scaling squeezes those together, so the model can hardly use them."
         )
+        advice = tr(
+            "If such a value stands for a missing value, as 99999999 may, fill it or "
+            "drop its row; if it is real, take logarithms."
+        )
+        warn(Note(sentences(*found, effect), advice), OutlierWarning)
 
 
 def _suspects(X: Array) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from softmaxlab._support.arrays import Array
+from softmaxlab._support.divergence import divergence_note, refuse_overflow
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import (
     require_choice,
@@ -17,9 +18,6 @@ from softmaxlab.solvers.objective import Objective, Rows, Solution
 
 State: TypeAlias = Any  # an optimiser's own state, such as a NamedTuple of arrays
 Update: TypeAlias = tuple[Array, float | Array, State]  # direction, rate, new state
-# A run has diverged if J ends this many times above both its start and ln K. Mini-batch
-# noise alone can cause a smaller rise.
-_DIVERGENCE_FACTOR = 1.25
 # The arrays of each shape that one step holds in memory; Adam holds the most.
 _COPIES_OF_SCORES, _COPIES_OF_WEIGHTS = 3, 14
 
@@ -145,15 +143,7 @@ class FirstOrder(ABC):
         with np.errstate(over="ignore", invalid="ignore"):
             W, history = self.descend(objective, start, rng)
             first, last = objective.value(start), objective.value(W)
-        name = type(self).__name__
-        remedy = f"Lower learning_rate (now {self.learning_rate:g})."
-        if not np.isfinite(last):
-            raise ValueError(
-                f"{name} diverged: the weights overflowed or became NaN. {remedy} In "
-                "an update or penalty of your own, look for a division by 0."
-            )
-        warning = ""
-        uniform_loss = np.log(objective.shape[1])
-        if last > _DIVERGENCE_FACTOR * max(first, uniform_loss):
-            warning = f"{name} diverged: it ended worse than it began. {remedy}"
+        name, rate = type(self).__name__, self.learning_rate
+        refuse_overflow(name, rate, W, last)
+        warning = divergence_note(name, rate, first, last, objective.shape[1])
         return Solution(W, history, self.steps, warning=warning)

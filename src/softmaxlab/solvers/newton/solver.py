@@ -9,6 +9,8 @@ from softmaxlab._support.arrays import Array
 from softmaxlab._support.progress import Gauge, gauge
 from softmaxlab._support.threads import one_thread
 from softmaxlab._support.validation import require_count, require_positive
+from softmaxlab._support.wording import Note, sentences
+from softmaxlab.i18n import tr
 from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers.newton.coordinates import Coordinates, orthogonalised, recentred
 from softmaxlab.solvers.newton.damped import Run, newton_loop
@@ -137,21 +139,33 @@ class Newton:
         return centred, rest._replace(history=run.history + rest.history[1:])
 
     def _warning(self, objective: Objective, run: Run) -> str:
-        sentences = []
+        findings, advice = [], []
         if objective.strength == 0 and _separates(objective, run):
-            sentences.append(
-                "Some classes are separable, so with no penalty there is no finite "
-                "optimum: larger weights always fit better. Newton stopped with "
-                "weights of arbitrary size. Add a penalty, such as L2(1e-6)."
+            findings.append(
+                tr(
+                    "Some classes are separable, so with no penalty there is no finite "
+                    "optimum: larger weights always fit better. Newton stopped with "
+                    "weights of arbitrary size."
+                )
             )
+            advice.append(tr("Add a penalty, such as L2(1e-6)."))
         if not run.residual <= self.tolerance:
-            sentences.append(
-                f"Newton stopped after {len(run.history) - 1} steps with a residual of "
-                f"{run.residual:.1e}, above its tolerance of {self.tolerance:g}. Raise "
-                "max_steps or the tolerance, strengthen the penalty, or scale the data;"
-                " and look for an outlier."
+            findings.append(
+                tr(
+                    "Newton stopped after {steps} steps with a residual of "
+                    "{residual:.1e}, above its tolerance of {tolerance:g}.",
+                    steps=len(run.history) - 1,
+                    residual=run.residual,
+                    tolerance=self.tolerance,
+                )
             )
-        return " ".join(sentences)
+            advice.append(
+                tr(
+                    "Raise max_steps or the tolerance, strengthen the penalty, or "
+                    "scale the data; and look for an outlier."
+                )
+            )
+        return Note(sentences(*findings), sentences(*advice)) if findings else ""
 
 
 def _require_l1_or_l2(penalty: Any) -> None:
