@@ -12,13 +12,16 @@ from pathlib import Path
 import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
-from softmaxlab.book.pictures import FOR_THE_SITE
-from softmaxlab.i18n.messages import LANGUAGE
-from softmaxlab.i18n.paragraphs import FIGURES
+from softmaxlab.i18n.messages import FOLDER, LANGUAGE
+from softmaxlab.i18n.paragraphs import CODE, FIGURES, FOR_THE_SITE, paragraph
 from tools.execution import execute_all
+from tools.site.code import translate_cells
 
 _FOR_THE_BUILD = {FOR_THE_SITE: "1", LANGUAGE: "en", "SOFTMAXLAB_STUDY": ""}
+# One kernel runs both editions, because starting takes longer than most chapters do.
+_AGAIN_IN_CHINESE = f"%reset -f\n%env {LANGUAGE}=zh"
 
 
 class OutputCache:
@@ -28,26 +31,28 @@ class OutputCache:
         """`inputs` are the folders on which every notebook may depend."""
         self.folder = folder
         files = sorted(path for each in inputs for path in each.rglob("*"))
-        # A figure's labels are translated as it is drawn; all other text afterwards.
-        files = [f for f in files if f.suffix != ".po" or f == FIGURES]
+        # The pages' paragraphs are translated afterwards, and the code beforehand.
+        files = [f for f in files if f.parent.name != FOLDER.name or f == FIGURES]
         packages = sorted(
             path.name for each in sys.path for path in Path(each).glob("*.dist-info")
         )
         self.shared = digest(sys.version, *packages, *map(contents, files))
 
     def file(self, path: Path) -> Path:
-        code = [cell.source for cell in code_cells(read(path))]
+        code = [cell.source for cell in code_cells(in_both_languages(path))]
         named = map(contents, files_named(code, path.parent))
         return self.folder / f"{path.stem}-{digest(self.shared, *code, *named)}.json"
 
     def stale(self, paths: Iterable[Path]) -> list[Path]:
+        if os.environ.get("SOFTMAXLAB_STORED"):
+            return []
         return [path for path in paths if not self.file(path).is_file()]
 
     def run(self, paths: Iterable[Path]) -> dict[Path, CellExecutionError]:
         """Run these notebooks, and return the errors of those that stopped."""
         self.folder.mkdir(parents=True, exist_ok=True)
         files, errors = {path: self.file(path) for path in paths}, {}
-        notebooks = {path: read(path) for path in files}
+        notebooks = {path: in_both_languages(path) for path in files}
         for path, outcome in execute_all(notebooks, variables=_FOR_THE_BUILD):
             if isinstance(outcome, CellExecutionError):
                 errors[path] = outcome
@@ -56,20 +61,37 @@ class OutputCache:
                 earlier.unlink()
             draft = files[path].with_suffix(".part")
             outputs = [cell.outputs for cell in code_cells(outcome)]
-            draft.write_text(json.dumps(outputs), "utf-8")
+            half = len(outputs) // 2
+            editions = {"en": outputs[:half], "zh": outputs[half + 1 :]}
+            draft.write_text(json.dumps(editions), "utf-8")
             draft.replace(files[path])
             if self.file(path) != files[path]:  # it wrote a file that it names
                 files[path].replace(self.file(path))
         return errors
 
-    def executed(self, path: Path) -> NotebookNode:
-        """Return the notebook with its fresh outputs in place of the stored ones."""
+    def executed(self, path: Path, edition: str = "en") -> NotebookNode:
+        """Return the notebook with an edition's fresh outputs, and its English code."""
         notebook = read(path)
-        outputs = json.loads(self.file(path).read_text("utf-8"))
+        if os.environ.get("SOFTMAXLAB_STORED"):
+            return notebook
+        outputs = json.loads(self.file(path).read_text("utf-8"))[edition]
         cells = zip(code_cells(notebook), outputs, strict=True)
         for count, (cell, shown) in enumerate(cells, start=1):
             cell.outputs, cell.execution_count = nbformat.from_dict(shown), count
         return notebook
+
+
+def in_both_languages(path: Path) -> NotebookNode:
+    """The notebook, followed by its code as the Chinese edition has it."""
+    notebook, chinese = read(path), read(path)
+    translate_cells(chinese, code_in_chinese)
+    again = [_AGAIN_IN_CHINESE, *(cell.source for cell in code_cells(chinese))]
+    notebook.cells += map(new_code_cell, again)
+    return notebook
+
+
+def code_in_chinese(text: str) -> str:
+    return paragraph(text, CODE) or text
 
 
 def outputs_in(root: Path) -> OutputCache:
@@ -84,7 +106,7 @@ def package_folder() -> Path:
 
 
 def read(path: Path) -> NotebookNode:
-    return nbformat.read(path, as_version=4)
+    return nbformat.v4.reads(path.read_text("utf-8"))  # without the slow validation
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:

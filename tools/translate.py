@@ -10,50 +10,49 @@ import polib
 import yaml
 
 from softmaxlab.book.pictures import MEDIA_TYPE
+from softmaxlab.i18n import use_language
+from softmaxlab.i18n.documents import Translate
 from softmaxlab.i18n.messages import FOLDER
-from softmaxlab.i18n.paragraphs import FIGURES
-from softmaxlab.i18n.placeholders import has_words, with_placeholders
+from softmaxlab.i18n.paragraphs import CODE, FIGURES, is_english
+from softmaxlab.i18n.placeholders import with_placeholders
 from tools.book import ROOT, core_pages, parts, run_notebooks
 from tools.cache import outputs_in
+from tools.messages import message_catalogues, save
 from tools.site.editions import translate_notebook, translate_page
 from tools.site.figures import figures_of
 from tools.site.pages import finished
 
-HEADER = {"Content-Type": "text/plain; charset=UTF-8", "Language": "zh_CN"}
 
+def texts_of(page: str) -> dict[Path, list[str]]:
+    """A page's paragraphs, the words in its code, and its figures' labels."""
+    paragraphs, code, labels = [], [], []
 
-def texts_of(page: str) -> tuple[list[str], list[str]]:
-    """A page's paragraphs, and its figures' labels."""
-    paragraphs: list[str] = []
-
-    def collect(text: str) -> str:
-        paragraphs.append(text)
-        return text
+    def collecting(texts: list[str]) -> Translate:
+        return lambda text: texts.append(text) or text
 
     if (source := ROOT / f"{page}.md").exists():
-        translate_page(page, source.read_text("utf-8"), collect)
-        return paragraphs, []
-    notebook = finished(outputs_in(ROOT), source.with_suffix(".ipynb"))
-    translate_notebook(notebook, collect)
-    figures = (each[MEDIA_TYPE]["labels"] for each in figures_of(notebook))
-    return paragraphs, [label for labels in figures for label in labels]
+        translate_page(page, source.read_text("utf-8"), collecting(paragraphs))
+    else:
+        notebook = finished(outputs_in(ROOT), source.with_suffix(".ipynb"))
+        translate_notebook(notebook, collecting(paragraphs), collecting(code))
+        for figure in figures_of(notebook):
+            labels += figure[MEDIA_TYPE]["labels"]
+    return {FOLDER / f"{Path(page).name}.po": paragraphs, CODE: code, FIGURES: labels}
 
 
-def needed() -> Iterator[tuple[Path, str, list[str], bool]]:
-    """Each entry's catalogue, text and values, and whether it is in the core."""
+def needed() -> Iterator[tuple[Path, str, list[str]]]:
+    """Each entry's catalogue, its text, and what its placeholders stand for."""
     title = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))["title"]
-    for entry in [title, *filter(None, parts())]:
-        yield FOLDER / "contents.po", entry, [], False
-    for page in (page for pages in parts().values() for page in pages):
-        files = FOLDER / f"{Path(page).name}.po", FIGURES
-        for file, texts in zip(files, texts_of(page), strict=True):
+    pages = [texts_of(page) for part in parts().values() for page in part]
+    for page in [*pages, {FOLDER / "contents.po": [title, *parts()]}]:
+        for file, texts in page.items():
             for entry, values in map(with_placeholders, texts):
-                if has_words(entry):
-                    yield file, entry, values, page in core_pages()
+                if is_english(entry):
+                    yield file, entry, values
 
 
-def updated_catalogues() -> tuple[dict[Path, polib.POFile], set[str]]:
-    """The catalogues of today's text, and the entries that the core has."""
+def page_catalogues() -> dict[Path, list[polib.POEntry]]:
+    """The catalogues of today's text. A reworded entry gets its old translation."""
     old = {
         (kind(file), entry.msgid): entry
         for file in FOLDER.glob("*.po")
@@ -61,10 +60,10 @@ def updated_catalogues() -> tuple[dict[Path, polib.POFile], set[str]]:
         if entry.msgstr
     }
     wanted = [*needed()]
-    keys = {(kind(file), text) for file, text, *_ in wanted}
+    keys = {(kind(file), text) for file, text, _ in wanted}
     outdated = {key[1]: entry.msgstr for key, entry in old.items() if key not in keys}
-    catalogues: dict[Path, polib.POFile] = {}
-    for file, text, values, _ in wanted:
+    catalogues = {file: [] for file in FOLDER.glob("*.po")}
+    for file, text, values in wanted:
         if (key := (kind(file), text)) not in keys:
             continue  # an entry stands once, with the first page that has it
         keys.remove(key)
@@ -73,13 +72,13 @@ def updated_catalogues() -> tuple[dict[Path, polib.POFile], set[str]]:
             entry.msgstr, entry.flags = outdated[similar[0]], ["fuzzy"]
         legend = "; ".join(f"{{{n}}} {value}" for n, value in enumerate(values))
         entry.comment = "" if entry.translated() else legend
-        catalogues.setdefault(file, polib.POFile(wrapwidth=0)).append(entry)
-    return catalogues, {text for _, text, _, in_core in wanted if in_core}
+        catalogues.setdefault(file, []).append(entry)
+    return catalogues
 
 
 def kind(file: Path) -> str:
-    """The pages share their entries; the figures and the library have their own."""
-    return file.stem if file == FIGURES else "pages"
+    """The pages share their entries; the code and the figures have their own."""
+    return file.stem if file in (CODE, FIGURES) else "pages"
 
 
 def main() -> None:
@@ -89,24 +88,23 @@ def main() -> None:
     )
     check = parser.parse_args().check
     run_notebooks()
-    catalogues, core = updated_catalogues()
+    use_language("zh")
+    catalogues = page_catalogues() | message_catalogues()
     missing = [
         (file, entry.msgid)
-        for file, catalogue in catalogues.items()
-        for entry in catalogue
+        for file, entries in catalogues.items()
+        for entry in entries
         if not entry.translated()
     ]
     for file, text in missing:
         print(f"{file.name}: {text[:100]}")
     print(f"{len(missing)} entries need translating, in {FOLDER.relative_to(ROOT)}")
     if check:
-        in_core = sum(text in core for _, text in missing)
-        sys.exit(f"{in_core} of them are in the core." if in_core else 0)
-    for file in set(FOLDER.glob("*.po")) - set(catalogues):
-        file.unlink()
-    for file, catalogue in catalogues.items():
-        catalogue.metadata = HEADER
-        catalogue.save(file, newline="\n")
+        pages = {page for part in parts().values() for page in part}
+        further = {Path(page).name for page in pages - {*core_pages()}}
+        sys.exit(any(file.stem not in further for file, _ in missing))
+    for file, entries in catalogues.items():
+        save(file, entries)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
     shutil.rmtree(Path(app.outdir, FOLDER), ignore_errors=True)
     Path(app.outdir, FOLDER).mkdir()
     for name, path in notebooks_of(app.env).items():
-        notebook = outputs_of(app).executed(path)
+        notebook = outputs_of(app).executed(path, language())
         add_formulas(notebook)
         stand_alone(notebook, app.config.with_solutions)
         for number, svg in enumerate(settle_figures(notebook), start=1):
@@ -46,5 +46,13 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         nbformat.write(notebook, Path(app.outdir, "_sources", f"{name}.ipynb"))
 
 
+def prepare_for_hosting(app: Sphinx, error: Exception | None) -> None:
+    """GitHub Pages would drop each folder whose name starts with an underscore."""
+    Path(app.outdir, ".nojekyll").touch()
+    # MyST-NB writes this beside an edition, which for the Chinese one is in the site.
+    shutil.rmtree(Path(app.outdir, "jupyter_execute"), ignore_errors=True)
+
+
 def connect(app: Sphinx) -> None:
+    app.connect("build-finished", prepare_for_hosting)
     app.connect("build-finished", write_downloads)

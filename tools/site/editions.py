@@ -14,11 +14,14 @@ from sphinx.config import Config
 from softmaxlab.i18n import language, localise
 from softmaxlab.i18n.documents import Translate, in_markdown, in_output
 from softmaxlab.i18n.paragraphs import paragraph
+from tools.cache import code_in_chinese
+from tools.site.code import in_code, translate_cells
 from tools.site.words import word
 
 IN_ENGLISH = ("api", "bibliography")  # of these pages, only the title is translated
 NOT_TRANSLATED = "〔未翻译〕"
 _HEADING = re.compile(r"(?m)^#+ (.+)")
+_LISTING = re.compile(r"(?s)(?<=```python\n).*?(?=```)")
 _ENGLISH_HEADINGS: dict[str, str] = {}
 
 
@@ -42,14 +45,22 @@ def translate_markdown(text: str, translate: Translate) -> str:
     return chinese
 
 
-def translate_notebook(notebook: NotebookNode, translate: Translate) -> None:
-    """Code stays as it is, and so does what it prints, but for the lab's reports."""
+def translate_notebook(
+    notebook: NotebookNode, translate: Translate, in_cells: Translate = code_in_chinese
+) -> None:
+    """Translate its paragraphs and its code. What it prints follows from the code."""
+
+    def listing(found: re.Match[str]) -> str:
+        return in_code(found[0], in_cells)
+
+    translate_cells(notebook, in_cells)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = translate_markdown(cell.source, translate)
-        for output in cell.get("outputs", []):
-            if "data" in output:
-                output.data = from_dict(in_output(output.data, translate))
+        for output in (each for each in cell.get("outputs", []) if "data" in each):
+            output.data = from_dict(in_output(output.data, translate))
+            if text := output.data.get("text/markdown"):
+                output.data["text/markdown"] = _LISTING.sub(listing, text)
 
 
 def slug(heading: str) -> str:

@@ -77,8 +77,8 @@ def make_page(app: Sphinx, name: str, source: list[str]) -> None:
 
 
 def finished(outputs: OutputCache, path: Path) -> NotebookNode:
-    """The notebook with all the English text that its page shows."""
-    notebook = outputs.executed(path)
+    """The notebook with all that its page shows, its paragraphs still in English."""
+    notebook = outputs.executed(path, language())
     for cell in notebook.cells:
         if "check" in cell.metadata.get("tags", []) and CALL.search(cell.source):
             explain_check(cell)

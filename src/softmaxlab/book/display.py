@@ -28,7 +28,7 @@ def show(figure: Figure, *, caption: str, alt: str) -> None:
     png = encode_png(figure, _DPI)
     html = figure_html(image_html(figure, png, alt), caption, "figure")
     bundle = {"text/html": html, "image/png": png, "text/plain": caption}
-    publish(bundle | site_forms([figure], _DPI))
+    publish(bundle | site_forms([figure]))
 
 
 def say(text: str) -> None:

@@ -90,7 +90,7 @@ def show_widget(
         "figure book-widget",
     )
     bundle = {"text/html": html, "image/png": still_png, "text/plain": caption}
-    publish(bundle | site_forms([still, *figures], _DPI))
+    publish(bundle | site_forms([still, *figures]))
 
 
 def _laid_out_like(model: Figure, figure: Figure) -> Figure:

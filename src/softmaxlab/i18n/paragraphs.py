@@ -1,28 +1,46 @@
 """Look up the Chinese of a page's paragraph, or of a figure's label."""
 
+import os
+import re
 from functools import cache
 from pathlib import Path
 
 from softmaxlab.i18n.messages import FOLDER, entries, language
-from softmaxlab.i18n.placeholders import filled, has_words, with_placeholders
+from softmaxlab.i18n.placeholders import filled, with_placeholders
 
-FIGURES = FOLDER / "figures.po"
+CODE, FIGURES = FOLDER / "code.po", FOLDER / "figures.po"
+FOR_THE_SITE = "SOFTMAXLAB_SITE"  # the build sets this variable in its kernels
 
 
 def localise(text: str) -> str:
-    """Return a paragraph in the chosen language; one that has no translation stays."""
-    return text if language() == "en" else paragraph(text) or text
+    """Return a paragraph in the chosen language; one that has no translation stays.
+
+    The build translates paragraphs later, so that a new one runs no notebook again.
+    """
+    if language() == "en" or os.environ.get(FOR_THE_SITE):
+        return text
+    return paragraph(text) or text
 
 
 def paragraph(text: str, *files: Path) -> str | None:
     """Return a paragraph's translation, or None. By default, from the pages'."""
     entry, values = with_placeholders(text)
-    if not has_words(entry):
+    if not is_english(entry):
         return text
     translation = entries(*files or _pages()).get(entry)
     return translation and filled(translation, values)
 
 
+def is_english(entry: str) -> bool:
+    """Whether it has words to translate. A message is in Chinese from the start."""
+    return bool(re.search("[A-Za-z]{2}", entry)) and not has_hanzi(entry)
+
+
+def has_hanzi(text: str) -> bool:
+    """Whether it has a Chinese character."""
+    return bool(re.search("[一-鿿]", text))
+
+
 @cache
 def _pages() -> list[Path]:
-    return sorted(set(FOLDER.glob("*.po")) - {FIGURES})
+    return sorted(set(FOLDER.glob("*.po")) - {CODE, FIGURES})

@@ -35,8 +35,3 @@ def with_placeholders(text: str) -> tuple[str, list[str]]:
 def filled(entry: str, values: Sequence[str]) -> str:
     """Put the values back."""
     return PLACEHOLDER.sub(lambda found: values[int(found[1])], entry)
-
-
-def has_words(entry: str) -> bool:
-    """Return whether there is anything to translate."""
-    return bool(re.search("[A-Za-z]{2}", entry))

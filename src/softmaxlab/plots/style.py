@@ -5,8 +5,9 @@ import re
 import textwrap
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -22,7 +23,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedFormatter, FuncFormatter
 
 from softmaxlab.i18n import language
-from softmaxlab.i18n.paragraphs import FIGURES, paragraph
+from softmaxlab.i18n.paragraphs import FIGURES, has_hanzi, paragraph
 
 # Okabe and Ito's colour-blind-safe set, extended with colours from Paul Tol's.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -58,6 +59,8 @@ _MODEL_COLOURS = {
 }
 _NAMING_FORMATTERS = (FixedFormatter, FuncFormatter, StrCategoryFormatter)
 _HANZI_PER_LETTER = 0.6  # in the same width
+_FALLBACK = "softmaxlab Chinese"
+_WEIGHTS = 400, 700  # normal and bold
 _CHINESE_FONTS = (
     "Noto Sans CJK SC",
     "Noto Sans CJK JP",  # the first face of Noto's collection file; it has hanzi too
@@ -109,27 +112,36 @@ def plain(text: object) -> str:
 
 @cache
 def _font_families() -> list[str]:
-    installed = set(font_manager.get_font_names())
-    return ["DejaVu Sans", *[name for name in _CHINESE_FONTS if name in installed][:1]]
+    """The Latin font, and the first of the Chinese ones that is installed."""
+    installed = font_manager.fontManager.ttflist
+    for name in _CHINESE_FONTS:
+        if faces := [face for face in installed if face.name == name]:
+            # matplotlib logs a warning for each weight that a font lacks, so list the
+            # nearest faces again as a family that has them.
+            for weight in _WEIGHTS:
+                nearest = min(faces, key=lambda face: abs(int(face.weight) - weight))
+                installed.append(replace(nearest, name=_FALLBACK, weight=weight))
+            return ["DejaVu Sans", _FALLBACK]
+    return ["DejaVu Sans"]
 
 
 @contextmanager
-def in_chinese(figure: Figure) -> Iterator[dict[str, str]]:
-    """Translate a figure's labels for a while; yield each with its translation."""
-    english = (text.get_text() for text in figure.findobj(Text))
-    labels = {label: _translated(label) for label in dict.fromkeys(english)}
+def _in_chinese(figure: "BookFigure") -> Iterator[None]:
+    """Translate a figure's labels while it is drawn."""
+    texts = figure.findobj(Text)
+    figure.labels = [*dict.fromkeys(text.get_text() for text in texts)]
     with ExitStack() as restore:
-        for text in figure.findobj(Text):
-            if (chinese := labels[label := text.get_text()]) != label:
-                restore.callback(text.set, text=label, family=text.get_fontfamily())
-                # Mathtext has no fallback, so there the Chinese font must come first.
-                families = _font_families()[:: -1 if "$" in chinese else 1]
-                text.set(text=chinese, family=families)
+        for text in texts:
+            label, family = text.get_text(), text.get_fontfamily()
+            restore.callback(text.set, text=label, family=family)
+            text.set_text(chinese := _translated(label))
+            if "$" in chinese and has_hanzi(chinese):  # mathtext has no fallback
+                text.set_fontfamily(_font_families()[::-1])
         for axis in figure.findobj(Axis):  # a tick's label is made anew at each draw
             if isinstance(names := axis.get_major_formatter(), _NAMING_FORMATTERS):
                 restore.callback(axis.set_major_formatter, names)
                 axis.set_major_formatter(lambda *at, of=names: _translated(of(*at)))
-        yield labels
+        yield
 
 
 def _translated(label: str) -> str:
@@ -149,6 +161,8 @@ def _translated(label: str) -> str:
 class BookFigure(Figure):
     """A figure that falls back to an installed Chinese font, and shows itself."""
 
+    labels: Sequence[str] = ()  # those that its last drawing looked up in Chinese
+
     def draw(self, renderer: RendererBase) -> None:
         # Text is added after the figure is made, so its font can only be set here.
         for text in self.findobj(Text):
@@ -158,7 +172,7 @@ class BookFigure(Figure):
             # Without a suitable font the empty boxes say so, once and in place.
             warnings.filterwarnings("ignore", "Glyph .* missing from")
             warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-            with in_chinese(self) if language() == "zh" else nullcontext():
+            with _in_chinese(self) if language() == "zh" else nullcontext():
                 super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
