@@ -91,7 +91,7 @@ def test_the_penalty_reaches_a_loop_however_it_calls_the_gradient(changes):
         ("", {"rate": 1}, "It has learning_rate"),
         ("", {"penalty": "L2"}, "'l1', 'l2', None"),
         ("", {"steps": 1e3}, "whole number"),
-        ("", {"penalty": "l2", "strength": 1e9}, "lower learning_rate"),
+        ("", {"penalty": "l2", "strength": 1e9}, "diverged.*Lower learning_rate"),
     ],
 )
 def test_a_fit_that_cannot_work_says_why(changes, hyperparameters, message):
@@ -104,11 +104,11 @@ def test_a_fit_that_cannot_work_says_why(changes, hyperparameters, message):
     ("X", "y", "message"),
     [
         ([["a"], ["b"]], [0, 1], "only numbers"),
-        ([[np.nan], [1]], [0, 1], "missing or infinite"),
+        ([[np.nan], [1]], [0, 1], "contains NaN in column 0"),
         ([0, 1], [0, 1], "a row for each example"),
-        ([[0], [1]], [0], "one label for each"),
-        ([[0], [1]], [0, np.nan], "no missing label"),
-        ([[0], [1]], ["a", None], "no missing label"),
+        ([[0], [1]], [0], "Give one per row"),
+        ([[0], [1]], [0, np.nan], "y contains NaN"),
+        ([[0], [1]], ["a", None], "y contains NaN"),
     ],
 )
 def test_bad_data_is_refused(X, y, message):

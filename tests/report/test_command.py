@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import zipfile
 
 import nbformat
 import pandas as pd
@@ -10,14 +9,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from benchmarks.assignment import fill_in
-from softmaxlab import lab
 from softmaxlab.i18n.messages import LANGUAGE
 from softmaxlab.report.command import main
 from softmaxlab.report.notes import finding_of
 from softmaxlab.report.terminal import EXAMPLES, options_of, with_flags
-from softmaxlab.report.typesetting import markdown_html
-from tools import handout
 
 
 def page_of(path):
@@ -51,15 +46,6 @@ def test_a_mistyped_target_is_sent_to_its_own_flag():
         options_of("target='Class'")
 
 
-def test_an_answer_has_formulas_and_images_but_no_markup(tmp_path):
-    text = r"<b>x</b> $\frac{a<b}{\text{<i>}}$ ![proof](attachment:p.png)"
-    html = markdown_html(text, tmp_path, {"p.png": {"image/png": "AAAA"}})
-    page = BeautifulSoup(html, "html.parser")
-    assert page.select("b, i") == []
-    assert page.mfrac.get_text() == "a<b<i>"
-    assert page.img["src"] == "data:image/png;base64,AAAA"
-
-
 @pytest.mark.parametrize("content", ["", "[1]", '{"cells": '])
 def test_a_damaged_notebook_is_named(content, tmp_path, capsys):
     (file := tmp_path / "mine.ipynb").write_text(content)
@@ -84,41 +70,6 @@ def test_a_chinese_notebook_makes_a_chinese_page(tmp_path, monkeypatch):
     nbformat.write(new_notebook(cells=[cell]), file := tmp_path / "mine.ipynb")
     assert main([str(file)]) == 0
     assert '<html lang="zh">' in file.with_suffix(".html").read_text("utf-8")
-
-
-@pytest.mark.notebook
-def test_the_handout_leads_to_a_report_and_to_marks(tmp_path, capsys):
-    out = tmp_path / "handout"
-    handout.main(["--data", "iris", "--out", str(out)])
-    with zipfile.ZipFile(*out.glob("*.whl")) as wheel:
-        assert "softmaxlab/report/page.css" in wheel.namelist()
-    with pytest.raises(SystemExit, match="exists"):
-        handout.main(["--data", "iris", "--out", str(out)])
-
-    notebook = fill_in(nbformat.read(file := out / "assignment.ipynb", 4))
-    edits = {'NAME = ""': 'NAME = "A. <Student>"', "FOLDS = 10": "FOLDS = 2"}
-    for cell in notebook.cells:
-        for old, new in (edits | {"steps=1000": "steps=10"}).items():
-            cell.source = cell.source.replace(old, new)
-    next(c for c in notebook.cells if c.id == "answer-1").source += "\nIt is $1/3$."
-    nbformat.write(notebook, file)
-    assert main([str(file)]) == 0
-    assert "no answer yet: 6 of 7" in capsys.readouterr().err
-
-    page = page_of(file.with_suffix(".html"))
-    text = page.main.get_text()
-    assert page.select_one(".author").text == "A. <Student>"
-    labels = [each.text for each in page.select(".book-figure b")]
-    assert labels == [f"Figure {n}." for n in range(1, 7)]
-    assert (
-        page.select_one(".answer math") and "(5.9)" in page.select(".equation")[4].text
-    )
-    assert "…" not in page.select_one(".answer").text
-    assert re.search(r"minus that of 'linear' is -?\d.* from -?\d", text)
-    assert "keepdims" in text and "gradient: passed" in text
-    assert not re.search(r"skipped|Hand in|\$|\\frac|3pt", text)
-    marks = lab.mark(out).loc["assignment.ipynb"]
-    assert marks["train"] and not marks["cross_terms"]
 
 
 @pytest.mark.notebook

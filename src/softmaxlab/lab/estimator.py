@@ -1,5 +1,6 @@
 """A classifier made of a student's own functions. It needs NumPy alone."""
 
+import inspect
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -9,18 +10,28 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from softmaxlab._support.arrays import Array, Labels
+from softmaxlab._support.divergence import refuse_overflow
 from softmaxlab._support.validation import (
     require_choice,
     require_count,
+    require_fraction,
     require_non_negative,
     require_positive,
 )
-from softmaxlab._support.wording import listing
+from softmaxlab._support.wording import Note, listing
+from softmaxlab.fitting.examples import as_labels, number_labels, refuse_non_finite
+from softmaxlab.i18n import tr
 from softmaxlab.lab.substitution import Function, substitute
+from softmaxlab.lab.tasks import TASKS
 from softmaxlab.penalties import L1, L2
 from softmaxlab.softmax import add_bias_column
 
 _LINEAR = ("softmax", "loss", "gradient", "train")
+_LOSSES = {
+    "plain": (),
+    "weighted": ("weighted_loss", "weighted_gradient"),
+    "smoothed": ("smoothed_loss",),
+}
 _PENALTIES: dict[str, type[L1 | L2]] = {"l1": L1, "l2": L2}
 
 
@@ -47,11 +58,12 @@ def classifier(functions: Mapping[str, Any], **hyperparameters: Any) -> "LabClas
     """
     if not isinstance(functions, Mapping):
         raise TypeError(
-            "classifier takes your functions in a dictionary, by name. In a notebook, "
-            "write lab.classifier(globals())."
+            tr(
+                "classifier takes your functions in a dictionary, by name. In a "
+                "notebook, write lab.classifier(globals())."
+            )
         )
-    names = (*_LINEAR, "powers", "penalty_gradient")
-    own = {name: functions[name] for name in names if callable(functions.get(name))}
+    own = {name: functions[name] for name in TASKS if callable(functions.get(name))}
     return LabClassifier(own).set_params(**hyperparameters)
 
 
@@ -81,6 +93,14 @@ class LabClassifier:
         The number of steps.
     random_state : int or None
         The seed of the generator that ``train`` is given.
+    loss : "plain", "weighted" or "smoothed"
+        The second trains with your ``weighted_loss`` and ``weighted_gradient``, and
+        weights each class by the inverse of its size. The third uses your
+        ``smoothed_loss``, with ε = ``epsilon``.
+    epsilon : float
+        The amount of label smoothing.
+    cross_terms : bool
+        Whether your ``cross_terms`` join the powers.
 
     Attributes
     ----------
@@ -102,27 +122,32 @@ class LabClassifier:
     batch_size: int = 100
     steps: int = 2000
     random_state: int | None = 0
+    loss: str = "plain"
+    epsilon: float = 0.1
+    cross_terms: bool = False
+
+    _mixed = False  # whether the last fit had cross terms
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from N examples of D finite numbers, and their N labels."""
         self._require_hyperparameters()
         self._require_functions()
         values = _read_features(X)
-        classes, labels = _read_labels(y, len(values))
+        classes, labels = number_labels(as_labels(y, len(values)))
         vars(self).pop("coef_", None)  # a fit that fails leaves no half-new model
         self.n_features_in_, self._columns = values.shape[1], _column_names(X)
         self._degree, self._input_scale = self.degree, _mean_and_deviation(values)
+        self._mixed = self.cross_terms and self.n_features_in_ > 1
         try:
             self._basis_scale = _mean_and_deviation(self._expand(values))
             design = add_bias_column(self._features(values))
             W, self.loss_history_ = self._train(design, labels)
         except NotImplementedError as error:
             name = traceback.extract_tb(error.__traceback__)[-1].name
-            raise ValueError(
-                f"Your `{name}` is not written yet. Write it, run its cell, and call "
-                "lab.classifier again."
-            ) from None
-        _require_weights(W, (design.shape[1], len(classes)), self.learning_rate)
+            finding = tr("Your `{name}` is not written yet.", name=name)
+            advice = tr("Write it, run its cell, and call lab.classifier again.")
+            raise ValueError(Note(finding, advice)) from None
+        self._require_weights(W, (design.shape[1], len(classes)))
         self.classes_, self.coef_, self.intercept_ = classes, W[:-1].T, W[-1]
         return self
 
@@ -172,26 +197,44 @@ class LabClassifier:
         require_positive("learning_rate", self.learning_rate)
         require_choice("penalty", self.penalty, (*_PENALTIES, None))
         require_non_negative("strength", self.strength)
+        require_choice("loss", self.loss, tuple(_LOSSES))
+        require_fraction("epsilon", self.epsilon)
         for name in ("degree", "batch_size", "steps"):
             require_count(name, getattr(self, name))
 
     def _require_functions(self) -> None:
-        needed = [*_LINEAR]
+        needed = [*_LINEAR, *_LOSSES[self.loss]]
+        needed += ["cross_terms"] if self.cross_terms else []
         needed += ["powers"] if self.degree > 1 else []
         needed += ["penalty_gradient"] if self.penalty else []
         if missing := [f"`{name}`" for name in needed if name not in self.functions]:
-            raise ValueError(
-                f"This classifier needs your {listing(missing)}. Run the cell that "
-                "defines each, see that no variable has taken its name, and call "
-                "lab.classifier again."
+            finding = tr("This classifier needs your {names}.", names=listing(missing))
+            advice = tr(
+                "Run the cell that defines each, see that no variable has taken its "
+                "name, and call lab.classifier again."
             )
+            raise ValueError(Note(finding, advice))
+
+    def _require_weights(self, W: Array, shape: tuple[int, int]) -> None:
+        if W.shape != shape:
+            message = tr(
+                "Your `train` must return weights of shape {shape}, not {found}. "
+                'lab.check("train", train) says more.'
+            )
+            raise ValueError(message.format(shape=shape, found=W.shape))
+        # The L2 penalty alone multiplies the weights by 1 − 2ηλ at each step.
+        grows = self.penalty == "l2" and self.learning_rate * self.strength > 1
+        last = np.inf if grows else self.loss_history_[-1]
+        refuse_overflow(tr("Training"), self.learning_rate, W, last)
 
     def _expand(self, values: Array) -> Array:
         mean, deviation = self._input_scale
         scaled = (values - mean) / deviation
         if self._degree == 1:
             return scaled
-        return np.asarray(self.functions["powers"](scaled, self._degree), dtype=float)
+        names = ["powers", "cross_terms"] if self._mixed else ["powers"]
+        columns = [self.functions[name](scaled, self._degree) for name in names]
+        return np.hstack(columns, dtype=float)
 
     def _features(self, values: Array) -> Array:
         mean, deviation = self._basis_scale
@@ -200,10 +243,26 @@ class LabClassifier:
     def _train(self, design: Array, labels: Labels) -> tuple[Array, Array]:
         own, history = self.functions, []
         penalty = _PENALTIES[self.penalty](self.strength) if self.penalty else None
+        signature, sizes = inspect.signature(own["gradient"]), np.bincount(labels)
+        class_weights = sizes.mean() / sizes
 
-        def objective_gradient(W: Array, X: Array, labels: Labels) -> Array:
-            value = np.asarray(own["loss"](W, X, labels)).item()
-            gradient = np.asarray(own["gradient"](W, X, labels))
+        def objective_gradient(*args: Any, **keywords: Any) -> Array:
+            given = signature.bind(*args, **keywords).args if keywords else args
+            W, X, labels = batch = given[:3]
+            if self.loss == "weighted":
+                value = own["weighted_loss"](*batch, class_weights)
+                gradient = own["weighted_gradient"](*batch, class_weights)
+            elif self.loss == "smoothed":
+                value = own["smoothed_loss"](*batch, self.epsilon)
+                # The targets are Y − ε(Y − 1/K), and the gradient is linear in them.
+                shift = self.epsilon * (np.eye(len(sizes))[labels] - 1 / len(sizes))
+                gradient = own["gradient"](*batch) + X.T @ shift / len(X)
+            else:
+                value, gradient = (
+                    own["loss"](*batch),
+                    own["gradient"](*args, **keywords),
+                )
+            value, gradient = np.asarray(value).item(), np.asarray(gradient)
             if penalty:
                 value += penalty.value(W[:-1])
                 extra = own["penalty_gradient"](W, self.penalty, self.strength)
@@ -220,15 +279,19 @@ class LabClassifier:
             W = train(design, labels, self.learning_rate, batch_size, self.steps, rng)
         if not history:
             raise ValueError(
-                "Your `train` never called your `gradient`, so no penalty could be "
-                "added and no loss recorded. In its loop, write "
-                "`gradient(W, X[batch], labels[batch])`."
+                tr(
+                    "Your `train` never called your `gradient`, so no penalty could be "
+                    "added and no loss recorded. In its loop, write "
+                    "`gradient(W, X[batch], labels[batch])`."
+                )
             )
         return np.asarray(W, dtype=float), np.array(history)
 
     def _scores(self, X: ArrayLike) -> Array:
         if not hasattr(self, "coef_"):
-            raise ValueError("The classifier is not trained yet. Call fit(X, y) first.")
+            raise ValueError(
+                tr("The classifier is not trained yet. Call fit(X, y) first.")
+            )
         values, columns = _read_features(X), _column_names(X)
         renamed = columns and self._columns and columns != self._columns
         if values.shape[1] != self.n_features_in_ or renamed:
@@ -256,44 +319,10 @@ def _read_features(X: ArrayLike) -> Array:
             "X must have a row for each example and a column for each feature, but "
             f"its shape is {values.shape}."
         )
-    if not np.isfinite(values).all():
-        raise ValueError("X has missing or infinite values. Fill them in or drop them.")
+    refuse_non_finite(X, values)
     return values
-
-
-def _read_labels(y: ArrayLike, n_examples: int) -> tuple[NDArray[Any], Labels]:
-    values = np.asarray(y)
-    if values.shape != (n_examples,):
-        raise ValueError(
-            f"y must hold one label for each of the {n_examples} examples, but its "
-            f"shape is {values.shape}."
-        )
-    try:
-        classes, labels = np.unique(values, return_inverse=True)
-        usable = len(classes) > 1 and (classes == classes).all()  # NaN is unequal
-    except TypeError:
-        usable = False
-    if not usable:
-        raise ValueError(
-            "y must have at least two classes, all numbers or all text, and no "
-            "missing label."
-        )
-    return classes, labels
 
 
 def _mean_and_deviation(X: Array) -> tuple[Array, Array]:
     """A constant column gets the deviation 1, and so becomes zeros."""
     return X.mean(axis=0), np.where(np.ptp(X, axis=0) == 0, 1.0, X.std(axis=0))
-
-
-def _require_weights(W: Array, shape: tuple[int, int], learning_rate: float) -> None:
-    if W.shape != shape:
-        raise ValueError(
-            f"Your `train` must return weights of shape {shape}, not {W.shape}. "
-            'lab.check("train", train) says more.'
-        )
-    if not np.isfinite(W).all():
-        raise ValueError(
-            "Training diverged: the weights overflowed or became NaN. If your "
-            f"functions pass their checks, lower learning_rate (now {learning_rate:g})."
-        )

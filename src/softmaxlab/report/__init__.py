@@ -17,20 +17,16 @@ from softmaxlab.report.results import (
     show_sweep,
     show_weights,
 )
-from softmaxlab.report.student import can_train, show_losses, show_penalties
 
 __all__ = [
     "Notes",
-    "can_train",
     "say_as_typed",
     "sentences",
     "show_comparison",
     "show_confusion",
     "show_data",
     "show_importances",
-    "show_losses",
     "show_models",
-    "show_penalties",
     "show_predictions",
     "show_reading",
     "show_scores",

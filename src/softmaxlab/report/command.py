@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _FOR_DATA = ("target", "groups", "scoring", "new", "options")
 _NEEDED = ("ipykernel", "latex2mathml", "mdit_py_plugins", "nbclient")
 _IN_CHINESE = re.compile(r"""(?m)^use_language\(["']zh["']\)""")
-_UNANSWERED = re.compile(r"\s*(\*\*.*\*\*)?\s*…*\s*")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,22 +57,19 @@ def _settings(given: argparse.Namespace, file: Path, page: Path) -> dict[str, An
 
 
 def _advice(notebook: "NotebookNode", is_notebook: bool) -> Iterator[str]:
-    from softmaxlab.report.page import kind_of
-    from softmaxlab.report.running import tags_of
+    from softmaxlab.lab.assignment.page import kind_of, unfinished
 
     for output in (out for cell in notebook.cells for out in cell.get("outputs", [])):
-        if kind_of(output) in ("advice", "skipped"):
-            text = output.data["text/plain"]
-            yield text if is_notebook else with_flags(text)
-    answers = [cell.source for cell in notebook.cells if "answer" in tags_of(cell)]
-    if empty := sum(bool(_UNANSWERED.fullmatch(text)) for text in answers):
-        yield f"Questions with no answer yet: {empty} of {len(answers)}."
+        if kind_of(output) == "advice":
+            yield with_flags(output.data["text/plain"])
+    yield from unfinished(notebook) if is_notebook else ()
 
 
 def _write(given: argparse.Namespace, file: Path) -> None:
     """Run the notebook to its end, and only then replace any earlier report."""
+    from softmaxlab.lab.assignment.migration import migrate
+    from softmaxlab.lab.assignment.page import page_html, report_html
     from softmaxlab.report import running
-    from softmaxlab.report.page import page_html
 
     is_notebook = file.suffix.lower() == ".ipynb"
     default = file.with_suffix(".html") if is_notebook else Path("_build/report.html")
@@ -89,7 +85,7 @@ def _write(given: argparse.Namespace, file: Path) -> None:
             f"--{unused[0]} is for a data file. Edit the notebook instead."
         )
     else:
-        notebook = running.read_notebook(file)
+        notebook = migrate(running.read_notebook(file))
         code = (cell.source for cell in notebook.cells if cell.cell_type == "code")
         if not given.language and any(map(_IN_CHINESE.search, code)):
             use_language("zh")  # that cell reaches the kernel, but not the page
@@ -98,7 +94,10 @@ def _write(given: argparse.Namespace, file: Path) -> None:
         running.run(notebook, file.parent if is_notebook else Path())
     except running.CellError as error:
         raise error if is_notebook else ValueError(with_flags(error.cause)) from None
-    page.write_text(page_html(notebook, file, is_notebook), encoding="utf-8")
+    if is_notebook:
+        page.write_text(report_html(notebook, file.parent), encoding="utf-8")
+    else:
+        page.write_text(page_html(notebook, file.parent, False), encoding="utf-8")
     for advice in dict.fromkeys(_advice(notebook, is_notebook)):
         print(advice, file=sys.stderr)
     predictions = f" and {page.with_name('predictions.csv')}" if given.new else ""

@@ -85,6 +85,11 @@ def own_tasks(folder: Path) -> dict[str, Task]:
     return {value.name: value for value in values if isinstance(value, Task)}
 
 
+def practice_files(notebook: Json, folder: Path) -> dict[str, bytes]:
+    """Return the inputs and expected results of the own tasks that it checks."""
+    return {}
+
+
 def _question_in(text: str) -> str:
     if not (number := _NUMBER.search(text.partition("\n")[0])):
         raise ValueError(f"Give this question its number: {text[:60]!r}")

@@ -13,7 +13,7 @@ from softmaxlab.lab.assignment.cells import (
 )
 from softmaxlab.lab.assignment.rubric import Assignment
 
-_PROMPT = re.compile(r"\A\s*(\*\*(Answer|答案?|回答)\W?\*\*[.。：:]?)?\s*…*")
+_PROMPT = re.compile(r"\A\s*(\*\*(Answer|回答)\W?\*\*[.。：:]?)?\s*…*")
 _IMAGE_IN_HTML = re.compile(r'<img [^>]*?src="(data:image/[\w+]+;base64,[\w+/=]+)"')
 
 
@@ -61,8 +61,8 @@ def read_answers(notebook: Json, assignment: Assignment) -> dict[int, Answer]:
             id_ = given.get(source)
         if id_ in ids:
             current = answers.get(owners.get(id_, -1))
-        if not tags_of(cell) & {"check", "live-check"}:
-            outputs += cell.get("outputs", [])
+        if "check" not in tags_of(cell):
+            outputs += [o for o in cell.get("outputs", []) if o.get("name") != "stderr"]
         if current is None:
             continue
         while outputs:
