@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import shutil
 import sys
 from pathlib import Path
 
@@ -15,34 +14,51 @@ from softmaxlab.data.download import locate
 from softmaxlab.data.installed import INSTALLED
 from softmaxlab.data.studies import STUDIES
 from softmaxlab.data.toys import TOYS
-from softmaxlab.i18n import language, localise, use_language
+from softmaxlab.i18n import language, tr, use_language
+from softmaxlab.lab.assignment import read_assignment
+from softmaxlab.lab.assignment.cells import settings_of, tags_of
 from tools.formulas import add_formulas
-from tools.site.downloads import IN_CHINESE, stand_alone
+from tools.site.downloads import stand_alone
 
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENT = ROOT / "chapters" / "13-assignment.ipynb"
+OWN_FOLDER = 'import os\n\nos.environ.setdefault("SOFTMAXLAB_DATA", "data")'
+# In the home folder: a deeper one passes Windows' limit on the length of a path.
+ENVIRONMENTS = {
+    "Windows (cmd)": (
+        "python",
+        r'"%USERPROFILE%\smlab"',
+        r'"%USERPROFILE%\smlab\Scripts\activate"',
+    ),
+    "macOS, Linux": ("python3", "~/smlab", ". ~/smlab/bin/activate"),
+}
 
 
-def notebook_for(dataset: str, target: str | None) -> NotebookNode:
-    """The assignment with its formulas and no outputs, set to this dataset."""
-    notebook = nbformat.read(ASSIGNMENT, as_version=4)
+def for_students(file: Path) -> NotebookNode:
+    """A chapter with the formulas that it cites, and without its solutions."""
+    notebook = nbformat.read(file, as_version=4)
     add_formulas(notebook)
     stand_alone(notebook, with_solutions=False)
-    values = {"DATASET": dataset, "TARGET": target or -1}
+    return notebook
+
+
+def notebook_for(dataset: str, target: str | int) -> NotebookNode:
+    """The assignment with no outputs, set to this dataset."""
+    notebook, values = for_students(ASSIGNMENT), {"DATASET": dataset, "TARGET": target}
     for cell in (each for each in notebook.cells if each.cell_type == "code"):
         cell.outputs, cell.execution_count = [], None
-        if cell.source == IN_CHINESE:
-            cell.metadata["tags"] = ["guide"]
-        if "settings" in cell.metadata.get("tags", []):
+        if "imports" in tags_of(cell):
+            cell.source += f"\n\n{OWN_FOLDER}"
+        if "settings" in tags_of(cell):
             cell.source = re.sub(
-                r"(?m)^(DATASET|TARGET) = \S+",
+                r"(?m)^(DATASET|TARGET) *=.*",
                 lambda found: f"{found[1]} = {values[found[1]]!r}",
                 cell.source,
             )
     return notebook
 
 
-def find_data(name: str, target: str | None) -> tuple[Path | None, str]:
+def find_data(name: str, target: str | int) -> tuple[Path | None, str]:
     """A dataset's file, unless the package has the dataset, and its credit."""
     if name in STUDIES:
         return locate(STUDIES[name].file), load_dataset(name).credit
@@ -51,54 +67,67 @@ def find_data(name: str, target: str | None) -> tuple[Path | None, str]:
     if not Path(name).suffix:
         known = ", ".join([*STUDIES, *INSTALLED, *TOYS])
         raise ValueError(f"--data takes a file or one of {known}, not {name!r}.")
-    return read_table(name, target or -1).source, ""  # fail here, and not in class
+    return read_table(name, target).source, ""  # fail here, and not in class
 
 
 def instructions(wheel: str) -> str:
-    chinese = ["--language", "zh"] if language() == "zh" else []
-    pip, package = ["python", "-m", "pip"], [f'"./{wheel}[report]"', "jupyterlab"]
-    steps = [
-        (
-            "Install, with Python 3.11 or later. Run every command in this folder.",
-            [*pip, "install", *package],
-        ),
-        (
+    pip, package = "python -m pip", f'"./{wheel}[report]" jupyterlab'
+    systems = ENVIRONMENTS.items()
+    steps = {
+        tr(
+            "Open a terminal in this folder. Make a virtual environment, with Python "
+            "3.11 or later. Debian and Ubuntu first need the package python3-venv."
+        ): [f"{name:16}{python} -m venv {at}" for name, (python, at, _) in systems],
+        tr("Activate it, now and in every new terminal."): [
+            f"{name:16}{activate}" for name, (*_, activate) in systems
+        ],
+        tr("Install."): [f"{pip} install {package}"],
+        tr(
             "Only that step needs a network. To share one download, run the first "
             "command below on a computer with the same system and Python, copy this "
-            "folder, and install with the second.",
-            [*pip, "download", "--dest", "packages", *package],
-            [*pip, "install", "--no-index", "--find-links", "packages", *package],
-        ),
-        (
-            "Open the notebook, and work through it from the top.",
-            ["python", "-m", "jupyterlab", "assignment.ipynb"],
-        ),
-        (
+            "folder, and install with the second."
+        ): [
+            f"{pip} download --dest packages {package}",
+            f"{pip} install --no-index --find-links packages {package}",
+        ],
+        tr(
+            "Open the notebook, and work through it from the top. The chapters that "
+            "it refers to are in the folder chapters."
+        ): ["python -m jupyterlab assignment.ipynb"],
+        tr(
             "Save it, and make the report. For a PDF, open the report in a browser "
-            "and print it.",
-            ["python", "-m", "softmaxlab.book.report", "assignment.ipynb", *chinese],
-        ),
-        ("Hand in the notebook and the report, both renamed with your name.",),
-    ]
+            "and print it."
+        ): ["python -m softmaxlab.book.report assignment.ipynb"],
+        tr("Hand in the notebook and the report."): [],
+    }
     return "".join(
-        localise(text) + "\n\n" + "".join(f"    {' '.join(c)}\n\n" for c in commands)
-        for text, *commands in steps
+        f"{text}\n\n" + "".join(f"    {command}\n\n" for command in commands)
+        for text, commands in steps.items()
     )
 
 
-def write_handout(out: Path, names: list[str], target: str | None) -> None:
-    notebook = out / "assignment.ipynb"
-    if notebook.exists():  # someone may have worked in it
+def write_handout(out: Path, names: list[str] | None, target: str | int | None) -> None:
+    """Without ``names``, the dataset is the one that the assignment sets."""
+    if (notebook := out / "assignment.ipynb").exists():  # someone may have worked in it
         raise ValueError(f"{notebook} exists. Remove it, or give another --out.")
-    found = {name: find_data(name, target) for name in names}
-    (out / "data").mkdir(parents=True, exist_ok=True)
-    credits = []
-    for name, (file, credit) in found.items():
-        if file:
-            shutil.copyfile(file, out / "data" / file.name)
-        if credit:
-            credits.append(f"{name}{f' ({file.name})' if file else ''}\n{credit}\n")
-    (out / "data" / "CREDITS.txt").write_text("\n".join(credits), "utf-8")
+    assignment = read_assignment(ASSIGNMENT)
+    if not names:
+        settings = settings_of(assignment.notebook)
+        name, target = settings["DATASET"], target or settings["TARGET"]
+        names = [str(ASSIGNMENT.parent / name) if Path(name).suffix else name]
+    target = -1 if target is None else target
+    files, credits = assignment.practice_files(), []
+    for name in names:
+        file, credit = find_data(name, target)
+        files |= {f"data/{file.name}": file.read_bytes()} if file else {}
+        credits += [f"{name}\n{credit}\n"] if credit else []
+    files["data/CREDITS.txt"] = "\n".join(credits).encode()
+    for name in re.findall(r"\]\((\d\d-[\w-]+\.ipynb)", ASSIGNMENT.read_text("utf-8")):
+        chapter = for_students(ROOT / "chapters" / name)
+        files[f"chapters/{name}"] = nbformat.writes(chapter).encode()
+    for name, content in files.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_bytes(content)
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(out), versions=["standard"])
     (out / "README.txt").write_text(instructions(Path(wheel).name), "utf-8")
     first = Path(names[0])
@@ -111,8 +140,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument(
         "--data",
         nargs="+",
-        default=["dry-bean", "wine-red", "wine-white"],
-        help="datasets or files; the notebook is set to the first",
+        help="datasets or files in place of the assignment's; it is set to the first",
     )
     parser.add_argument("--target", help="the column of labels in a file")
     parser.add_argument("--language", choices=["en", "zh"], default=language())

@@ -15,7 +15,7 @@ from softmaxlab._support.validation import require_count
 from softmaxlab._support.wording import fold, quote, quotes
 from softmaxlab.i18n import tr
 from softmaxlab.lab.assignment.cells import Json, settings_of
-from softmaxlab.lab.assignment.rubric import default_path, practice_files
+from softmaxlab.lab.assignment.rubric import assignment_in, default_path
 
 _IN_EVERY_PAGE = ("wine", "iris", "breast-cancer", "digits")
 
@@ -90,7 +90,7 @@ def page_files(notebook: Json, folder: Path | None = None) -> dict[str, bytes]:
     """Return what the page's Python needs in its working folder, by relative path."""
     folder, settings = folder or default_path().parent, settings_of(notebook)
     chosen = settings["DATASET"], settings.get("TARGET", -1)
-    files = practice_files(notebook, folder)
+    files = assignment_in(notebook, folder).practice_files()
     for dataset, target in [chosen, *((name, -1) for name in _IN_EVERY_PAGE)]:
         np.savez_compressed(file := io.BytesIO(), **_read(dataset, target, folder))
         files[_file_in_page(dataset, target)] = file.getvalue()

@@ -70,16 +70,16 @@ def show_lines(
 ) -> None:
     """Draw equally long series, spread evenly from 0 to 1, where the ``ticks`` lie.
 
-    A value that is not finite, or is 0 on a logarithmic axis, is left out.
+    NaN is left out. With ``log`` so is 0, and a wide range gets a logarithmic axis.
     """
-    with np.errstate(all="ignore"):
-        values = np.array([*lines.values()], dtype=float)
-        values = np.log10(values) if log else values
-    if not np.isfinite(values).any():
+    values = np.array([*lines.values()], dtype=float)
+    values[np.isinf(values) | (log & (values <= 0))] = np.nan
+    if np.isnan(values).all():
         return
+    log = log and np.nanmax(values) > 30 * np.nanmin(values)
+    values = np.log10(values) if log else values
     levels = _levels(values[np.isfinite(values)], log)
     heights = np.interp(values, levels[[0, -1]], [_BOTTOM, _TOP])
-    heights[~np.isfinite(values)] = np.nan
     parts = [_text((_LEFT + _RIGHT) / 2, _HEIGHT - 6, labels[0])]
     middle = (_TOP + _BOTTOM) / 2
     parts += ['<g transform="rotate(-90)">', _text(-middle, 14, labels[1]), "</g>"]
@@ -103,7 +103,7 @@ def show_lines(
 
 def _levels(values: Array, log: bool) -> Array:
     """Return a few round numbers, evenly spaced, that enclose the values."""
-    rough = max(np.ptp(values) / 5, 1 if log else 0.1)
+    rough = max(np.ptp(values) / 5, 1 if log else 0.01)
     steps = 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10])
     step = steps[steps >= rough][0]
     high = np.ceil(values.max() / step)

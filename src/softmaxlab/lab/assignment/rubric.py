@@ -38,6 +38,15 @@ class Assignment:
     questions: list[Question]
     own_tasks: list[Task]
 
+    def practice_files(self) -> dict[str, bytes]:
+        """Return the own tasks' inputs and results, where ``lab.check`` seeks them."""
+        if bare := [task.name for task in self.own_tasks if not task.marking_inputs]:
+            raise ValueError(
+                f"Give marking_inputs to {listing(bare)} in {OWN_TASKS}. Students get "
+                "the results of its inputs, so those cannot earn the marks."
+            )
+        return {f"practice/{t.name}.json": t.to_json().encode() for t in self.own_tasks}
+
 
 def default_path() -> Path:
     """Return the assignment's notebook: a clone's own, or else the installed one."""
@@ -52,24 +61,28 @@ def read_assignment(path: str | Path | None = None) -> Assignment:
     Raises ValueError if the rubric, the checks and the questions do not agree.
     """
     path = Path(path or default_path())
-    notebook = json.loads(path.read_bytes())
+    return assignment_in(json.loads(path.read_bytes()), path.parent)
+
+
+def assignment_in(notebook: Json, folder: Path) -> Assignment:
+    """Like :func:`read_assignment`, for a notebook that was read from ``folder``."""
     cells = notebook["cells"]
     code = "\n".join(source_of(cell) for cell in cells if cell["cell_type"] == "code")
-    names, own = _CHECK.findall(code), own_tasks(path.parent)
+    names, own = _CHECK.findall(code), own_tasks(folder)
     asked = [pair for pair in pairwise(cells) if "answer" in tags_of(pair[1])]
     parts = [_question_in(source_of(question)) for question, _ in asked]
     rows = _rubric(notebook)
     faults = {
         "The rubric gives no marks for {}.": {*names, *parts} - {*rows},
-        "The rubric names {}, which the notebook lacks.": {*rows} - {*names, *parts},
-        "The notebook has {} twice.": {part for part in parts if parts.count(part) > 1},
+        "The rubric names {}, but the cells do not.": {*rows} - {*names, *parts},
+        "The assignment has {} twice.": {
+            part for part in parts if parts.count(part) > 1
+        },
         f"{OWN_TASKS} has no lab.Task for {{}}.": {*names} - {*TASKS, *own},
     }
     for message, culprits in faults.items():
         if culprits:
-            raise ValueError(
-                f"{path.name}: {message.format(listing(sorted(culprits)))}"
-            )
+            raise ValueError(message.format(listing(sorted(culprits))))
     questions = [
         Question(int(part.split()[1]), source_of(q), *rows[part], (q["id"], a["id"]))
         for part, (q, a) in zip(parts, asked, strict=True)
@@ -83,11 +96,6 @@ def own_tasks(folder: Path) -> dict[str, Task]:
     file = folder / OWN_TASKS
     values = runpy.run_path(str(file)).values() if file.is_file() else []
     return {value.name: value for value in values if isinstance(value, Task)}
-
-
-def practice_files(notebook: Json, folder: Path) -> dict[str, bytes]:
-    """Return the inputs and expected results of the own tasks that it checks."""
-    return {}
 
 
 def _question_in(text: str) -> str:
