@@ -1,87 +1,143 @@
 #!/usr/bin/env python3
 """Run one of the project's tasks, on Windows, macOS or Linux: `python run.py TASK`.
 
-The first run installs what the tasks need into `.venv`.
+Each task first installs what it needs into `.venv`.
 """
 
 import argparse
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-INSTALLED = VENV / "installed"
-OLDEST_PYTHON = (3, 11)
+LOCK = ROOT / "requirements.txt"
+PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 
-PIP = ["pip", "install", "--quiet"]
 WORKERS = ["-n", "auto", "--maxprocesses", "6", "--dist", "loadgroup"]
-NBVAL = ["--nbval", "--nbval-current-env"]
+PYTEST = ["pytest", *WORKERS, "--nbval", "--nbval-current-env"]
 QUICK = ["-m", "not notebook and not slow"]
 
-# Each task's summary, and its steps. A step is the arguments of `python -m`, and the
-# last step also gets whatever follows the task's name on the command line.
+# Each task's summary, the extras of pyproject.toml that it needs, and its steps. A step
+# is the arguments of `python -m`. The last also gets what follows the task's name.
 TASKS = {
-    "book": ("build the site; --no-solutions leaves those out", [["tools.book"]]),
-    "serve": ("serve the site, so that the lab runs in the page", [["tools.serve"]]),
-    "pdf": ("print the core as a report, and the whole book", [["tools.pdf"]]),
+    "book": (
+        "build the site; --no-solutions leaves those out",
+        "book",
+        [["tools.book"]],
+    ),
+    "serve": (
+        "serve the site, so that the lab runs in the page",
+        "book",
+        [["tools.serve"]],
+    ),
+    "pdf": (
+        "print the core as a report, and the whole book",
+        "printing",
+        [["tools.pdf"]],
+    ),
     "lab": (
         "open the notebooks in JupyterLab",
+        "jupyter",
         [["jupyterlab", "--notebook-dir", str(ROOT / "chapters")]],
     ),
     "report": (
         "write the report of an assignment, or one on a data file",
+        "report",
         [["softmaxlab.book.report"]],
     ),
-    "handout": ("write the assignment's handout for a class", [["tools.handout"]]),
-    "mark": ("mark a folder of submissions", [["tools.mark"]]),
-    "test": ("run the tests and every notebook", [["pytest", *WORKERS, *NBVAL]]),
-    "quick": ("run the library's quick tests", [["pytest", *WORKERS, *QUICK]]),
+    "handout": ("write the assignment's handout", "book", [["tools.handout"]]),
+    "mark": ("mark a class's submissions", "mark", [["tools.mark"]]),
+    "test": (
+        "run the tests and the notebooks; --all adds the site and the installs",
+        "test",
+        [PYTEST],
+    ),
+    "quick": ("run the library's quick tests", "test", [["pytest", *WORKERS, *QUICK]]),
     "floors": (
         "run those on the oldest dependencies allowed, with Python 3.11",
+        "test",
         [["tools.floors", str(ROOT / "_build" / "floors"), *WORKERS, *QUICK]],
     ),
     "lint": (
         "run ruff and mypy",
+        "lint",
         [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]],
     ),
+    "lock": ("write requirements.txt, and check its wheels", "lock", [["tools.lock"]]),
     "refresh": (
         "store the notebooks' outputs, and any result whose experiment changed",
+        "book",
         [["tools.refresh", "--study", "fill"], ["tools.refresh"]],
     ),
     "study": (
         "recompute the stored results, and fail where one differs",
-        [[*PIP, "--editable", ".[study]"], ["tools.refresh", "--study", "verify"]],
+        "book,study",
+        [["tools.refresh", "--study", "verify"]],
     ),
-    "translate": ("list the text that needs translating", [["tools.translate"]]),
+    "translate": (
+        "list the text that needs translating",
+        "book",
+        [["tools.translate"]],
+    ),
     "mutants": (
         "plant faults, and fail if the checks miss too many",
-        [[*PIP, "--editable", ".[mutants]"], ["tools.mutants"]],
+        "test,mutants",
+        [["tools.mutants"]],
     ),
-    "bench": (
-        "time the library against its peers",
-        [[*PIP, "--editable", ".[bench]"], ["benchmarks"]],
-    ),
-    "install": ("only install", []),
+    "bench": ("time the library against its peers", "pages,bench", [["benchmarks"]]),
+    "install": ("install what all but the last three need", "pages,lint,lock", []),
 }
+# An option that needs more: its extras, and the steps that come first.
+OPTIONS = {
+    ("test", "--all"): ("pages", [["tools.book"]]),
+    ("report", "--pdf"): ("pdf", []),
+}
+UNLOCKED = {"bench", "mutants"}  # their extras may have to be compiled
 # A person waits for these, and names files from the folder that they are in.
 INTERACTIVE = {"lab", "report", "handout", "mark"}
 
 
-def install() -> None:
-    """Make `.venv`, and bring it up to date whenever the requirements have changed."""
-    sources = [ROOT / "requirements.txt", ROOT / "pyproject.toml"]
-    if not INSTALLED.exists():  # an interrupted first install starts again
-        print("Installing into .venv. This takes a few minutes, once.", flush=True)
+def why_unserved() -> str:
+    """Say why there are no wheels for this Python, if there are none."""
+    version = "{}.{}".format(*sys.version_info)
+    if version not in PYTHONS:
+        return (
+            f"softmaxlab needs Python {PYTHONS[0]} to {PYTHONS[-1]}, but "
+            f"{sys.executable} is {version}.\nName another, as in: "
+            "python3.13 run.py book, or make book PYTHON=python3.13"
+        )
+    if sysconfig.get_platform() in ("win-arm64", "win32"):
+        return (
+            "Deno and some other packages have no wheels for this build of Python. "
+            'Install the one that python.org calls "Windows installer (64-bit)". '
+            "It also runs on Windows 11 for ARM."
+        )
+    return ""
+
+
+def install(extras: str, wheels_only: bool) -> None:
+    """Install these extras at their locked versions, unless `.venv` has them."""
+    sources = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    record = VENV / f"installed-{hashlib.sha256(sources).hexdigest()[:12]}"
+    if not any(VENV.glob("installed-*")):  # an interrupted first install starts again
         venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
-    elif all(each.stat().st_mtime <= INSTALLED.stat().st_mtime for each in sources):
+    done = record.read_text().split() if record.exists() else []
+    if {*extras.split(",")} <= {*done}:
         return
-    run([*PIP, "--requirement", "requirements.txt"])
-    INSTALLED.touch()
+    print("Installing into .venv. This takes a minute or a few, once.", flush=True)
+    versions = VENV / "constraints.txt"
+    versions.write_text(LOCK.read_text("utf-8").replace("--editable .", ""), "utf-8")
+    pip = ["pip", "install", "--quiet", "--no-compile", "--constraint", str(versions)]
+    pip += ["--only-binary", ":all:"] if wheels_only else []
+    run([*pip, "--editable", f".[{extras}]"])
+    record.write_text(" ".join([*done, *extras.split(",")]))
 
 
 def run(step: list, interactive: bool = False) -> None:
@@ -104,13 +160,9 @@ def run(step: list, interactive: bool = False) -> None:
 
 
 def main() -> None:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(
-            "softmaxlab needs Python 3.11 or later (3.11 to 3.14 are tested), but "
-            f"{sys.executable} is {sys.version.split()[0]}.\nName a newer one, as in: "
-            "python3.13 run.py book, or make book PYTHON=python3.13"
-        )
-    summaries = (f"  {name:10} {summary}" for name, (summary, _) in TASKS.items())
+    if reason := why_unserved():
+        sys.exit(reason)
+    summaries = (f"  {name:10} {summary}" for name, (summary, *_) in TASKS.items())
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(["tasks:", *summaries, "  clean      remove _build"]),
@@ -122,8 +174,12 @@ def main() -> None:
     if given.task == "clean":
         shutil.rmtree(ROOT / "_build", ignore_errors=True)
         return
-    install()
-    steps = TASKS[given.task][1]
+    _, extras, steps = TASKS[given.task]
+    for option in given.options:
+        if (given.task, option) in OPTIONS:
+            more, first = OPTIONS[given.task, option]
+            extras, steps = f"{extras},{more}", first + steps
+    install(extras, wheels_only=given.task not in UNLOCKED)
     for step in steps:
         options = given.options if step is steps[-1] else []
         run([*step, *options], given.task in INTERACTIVE)

@@ -5,6 +5,7 @@ Babel finds the templates. Each folder of source code has a catalogue of its own
 
 import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import polib
@@ -13,7 +14,12 @@ from babel.messages.extract import extract_from_file
 from softmaxlab.i18n.messages import MESSAGES
 
 ROOT = Path(__file__).resolve().parent.parent
-KEYWORDS = {"tr": None, "marktr": None, "trn": (1, 2)}
+# The calls that hold templates, and in which arguments. A Mistake has two apart.
+KEYWORDS = [
+    {"tr": None, "marktr": None, "trn": (1, 2), "Mistake": (1,)},
+    {"Mistake": (2,)},
+]
+METHODS = {".py": "python", ".js": "javascript"}
 HEADER = {
     "Content-Type": "text/plain; charset=UTF-8",
     "Language": "zh_CN",
@@ -33,8 +39,12 @@ def catalogue_of(folder: Path) -> Path:
 
 
 def templates_in(folder: Path) -> Iterator[polib.POEntry]:
-    files = sorted(folder.glob("*.py"))
-    found = (each for f in files for each in extract_from_file("python", f, KEYWORDS))
+    files = sorted([*folder.glob("*.py"), *folder.glob("static/*.js")])
+    found = (
+        each
+        for file, keywords in product(files, KEYWORDS)
+        for each in extract_from_file(METHODS[file.suffix], file, keywords)
+    )
     for template in dict.fromkeys(template for _, template, *_ in found):
         if isinstance(template, str):
             yield polib.POEntry(msgid=template)

@@ -23,7 +23,9 @@ def stand_alone(notebook: NotebookNode, with_solutions: bool) -> None:
     notebook.cells = [c for c in notebook.cells if with_solutions or not is_solution(c)]
     if language() == "zh":
         translate_notebook(notebook, marked)
-        notebook.cells.insert(1, new_code_cell(IN_CHINESE))
+        notebook.cells.insert(
+            1, new_code_cell(IN_CHINESE, id="language", metadata={"tags": ["guide"]})
+        )
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = without_dead_links(cell.source, None)

@@ -21,13 +21,15 @@ def show_table(
     formats: Format | Mapping[Any, Format] | None = None,
     index: bool = True,
     maths: bool = False,
+    as_typed: bool = False,
 ) -> None:
     """Show a table, every row of it, scrolling within itself on a narrow screen.
 
     `formats` is one format for all floats, or a mapping from columns to formats. A
     format is `".1%"`, `"{:.2f} s"` or a function; floats default to `".3f"`. Cells and
     headings appear as typed, unless ``maths=True`` lets them hold ``$maths$`` and
-    backquoted code, as the caption always may.
+    backquoted code, as the caption always may. With ``as_typed=True`` they are a user's
+    own names, which the Chinese edition leaves alone.
     """
     frame = pd.DataFrame(frame)
     text = _formatted(frame, formats)
@@ -45,7 +47,8 @@ def show_table(
         rows.append(f"<tr>{''.join(cells)}</tr>")
     html = (
         f'<div class="scrolls{"" if maths else " mathjax_ignore tex2jax_ignore"}" '
-        'style="overflow-x:auto"><table>\n'
+        'style="overflow-x:auto">'
+        f"<table{' translate=no' if as_typed else ''}>\n"
         f"<thead>{_heading(frame, sides, index, markup)}</thead>\n"
         "<tbody>\n" + "\n".join(rows) + "\n</tbody></table></div>"
     )

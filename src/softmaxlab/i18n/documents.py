@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 Translate = Callable[[str], str]
 _DISPLAYED_MATHS = re.compile(r"(?s)(^\$\$.*?\$\$[^\n]*)", re.MULTILINE)
 _ELEMENT = re.compile(
-    r"(?s)(<(figcaption|p|th|td|li|h[1-6]|title)\b[^>]*>)"
+    r"(?s)(<(figcaption|p|th|td|li|h[1-6]|title|table(?= translate=no))\b[^>]*>)"
     r'(?!<span class="term">|\s*<p)(.*?)(</\2>)'
 )
 _REASON = re.compile(r"(?m)(?<=\{\\small ).*(?=\}(?: \\\\.*)?$)")
@@ -31,6 +31,8 @@ def in_html(html: str, translate: Translate) -> str:
     """Translate each caption, paragraph, table cell, alternative text and slider."""
 
     def element(found: re.Match[str]) -> str:
+        if "translate=no" in found[1]:  # a user's own text, or a finished message
+            return found[0]
         words = found[3].replace("&#x27;", "'").replace("&quot;", '"')
         return found[1] + translate(words) + found[4]
 

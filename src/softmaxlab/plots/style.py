@@ -128,7 +128,10 @@ def _font_families() -> list[str]:
 @contextmanager
 def _in_chinese(figure: "BookFigure") -> Iterator[None]:
     """Translate a figure's labels while it is drawn."""
-    texts = figure.findobj(Text)
+    # An axis with the id "as-typed" has a user's own names on its ticks.
+    axes = {axis: axis.get_gid() == "as-typed" for axis in figure.findobj(Axis)}
+    typed = {text for axis in axes if axes[axis] for text in axis.get_ticklabels()}
+    texts = [text for text in figure.findobj(Text) if text not in typed]
     figure.labels = [*dict.fromkeys(text.get_text() for text in texts)]
     with ExitStack() as restore:
         for text in texts:
@@ -137,8 +140,9 @@ def _in_chinese(figure: "BookFigure") -> Iterator[None]:
             text.set_text(chinese := _translated(label))
             if "$" in chinese and has_hanzi(chinese):  # mathtext has no fallback
                 text.set_fontfamily(_font_families()[::-1])
-        for axis in figure.findobj(Axis):  # a tick's label is made anew at each draw
-            if isinstance(names := axis.get_major_formatter(), _NAMING_FORMATTERS):
+        for axis, as_typed in axes.items():  # a tick's label is made anew at each draw
+            names = axis.get_major_formatter()
+            if isinstance(names, _NAMING_FORMATTERS) and not as_typed:
                 restore.callback(axis.set_major_formatter, names)
                 axis.set_major_formatter(lambda *at, of=names: _translated(of(*at)))
         yield
