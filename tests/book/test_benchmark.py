@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import os
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,10 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from softmaxlab import Similarities, TunedSoftmax, load_dataset
-from softmaxlab.book import benchmark
+from softmaxlab.book import benchmark, experiments
+from softmaxlab.book.benchmark.analysis import record
 from softmaxlab.data import Dataset, pmlb
-from softmaxlab.evaluation.intervals import Interval
+from softmaxlab.evaluation.intervals import Interval, corrected_interval
 
 # Accuracy in %, log-loss and seconds. The first two datasets are one source.
 SCORES = {
@@ -44,13 +46,23 @@ def dataset(X, y, groups=None):
 def test_related_datasets_count_once():
     leads = benchmark.leads(RESULTS)["linear"]
     assert leads.to_dict() == pytest.approx({"glass": -1, "hypothyroid": 4, "zoo": 0})
-    assert benchmark.record(leads) == (1, 1, 1)
+    assert record(leads) == (1, 1, 1)
 
 
-def test_the_interval_is_scipys():
-    values = pd.Series(np.random.default_rng(0).exponential(size=20))
-    expected = stats.ttest_1samp(values, 0).confidence_interval()
-    assert benchmark.mean_interval(values)[1:] == pytest.approx(tuple(expected))
+def test_joint_intervals_are_scipys_with_the_risk_divided_among_them():
+    values = pd.DataFrame(np.random.default_rng(0).exponential(size=(20, 5)))
+    for name, interval in benchmark.joint_intervals(values).items():
+        expected = stats.ttest_1samp(values[name], 0).confidence_interval(0.99)
+        assert interval == pytest.approx((values[name].mean(), *expected))
+
+
+def test_intervals_from_folds_are_widened_to_the_joint_quantile():
+    differences = np.random.default_rng(0).normal(size=(5, 4))
+    alone = pd.DataFrame(map(corrected_interval, differences))
+    joint = experiments.jointly(alone.rename(columns={"mean": "difference"}), folds=4)
+    errors = np.sqrt((1 / 4 + 1 / 3) * differences.var(axis=1, ddof=1))
+    expected = stats.t.interval(0.99, 3, differences.mean(axis=1), errors)
+    assert_allclose(joint[["low", "high"]].T, expected)
 
 
 @pytest.mark.parametrize(
@@ -70,18 +82,21 @@ def test_each_outcome_gets_the_protocols_words(low, high, words):
 def test_the_tables_hold_the_values_worked_on_paper():
     # The leads are 4, 0 and −1, with variance 7; t is 4.303 for two degrees of freedom.
     row = benchmark.accuracy_table(RESULTS).loc["linear"]
-    assert row.tolist() == ["+1.00 (−5.57 to 7.57)", "1–1–1", "undecided"]
+    assert row.tolist() == ["1–1–1", 0, "+1.00 (−5.57 to 7.57)", "undecided"]
     row = benchmark.log_loss_table(RESULTS).loc["linear"]
-    assert row.tolist() == ["−0.200 (−0.225 to −0.175)", "3–0–0", "lower"]
+    assert row.tolist() == ["3–0–0", "−0.200 (−0.225 to −0.175)", "lower"]
     row = benchmark.ablation_table(RESULTS, "AutoSoftmax").loc["linear"]
-    assert row.iloc[:2].tolist() == ["−1.0 (−7.6 to 5.6)", "+0.200 (0.175 to 0.225)"]
+    assert list(row[:2]) == ["−1.00 (−7.57 to 5.57)", "+0.200 (0.175 to 0.225)"]
     assert row["time"] == pytest.approx(1 / 4)
 
 
-def test_the_figures_put_each_value_where_it_belongs():
-    (axes,) = benchmark.time_figure(RESULTS, ["linear"]).axes
-    points = {text.get_text(): text.xy for text in axes.texts}
-    assert points["linear"] == pytest.approx((6**0.25, 66.25))
+def test_a_slower_machine_for_one_dataset_changes_no_ratio_of_times():
+    slower = np.where(RESULTS["dataset"] == "zoo", 7, 1) * RESULTS["seconds"]
+    ratios = benchmark.time_ratios(RESULTS.assign(seconds=slower))
+    assert ratios.to_dict() == pytest.approx({"linear": 1 / 4, "AutoSoftmax": 1})
+
+
+def test_the_figure_puts_each_gain_where_it_belongs():
     (axes,) = benchmark.gains_figure(RESULTS).axes
     assert [bar.get_width() for bar in axes.patches] == pytest.approx([-1, 0, 4])
 
@@ -96,10 +111,25 @@ def test_a_sample_is_random_keeps_rows_whole_and_drops_tiny_classes():
     assert (drawn.X[0] % 2).tolist() == drawn.y.tolist()
 
 
-def test_a_description_counts_only_many_valued_numbers_as_continuous():
-    assert benchmark.describe("digits").iloc[0, :3].tolist() == ["digits", 1797, 64]
-    assert benchmark.describe("digits")["continuous"].item() < 64
-    assert benchmark.describe("iris").iloc[0].tolist() == ["iris", 150, 4, 4, 3]
+@pytest.mark.skipif(not os.environ.get("SOFTMAXLAB_DATA"), reason="needs the datasets")
+def test_the_coded_categories_are_categories_and_no_other_column_is():
+    counts = {"adult": 7, "analcatdata_dmft": 1, "churn": 2, "coil2000": 2}
+    counts |= {"fars": 24, "profb": 3, "yeast": 0}
+    found = {name: benchmark.categories(benchmark.load(name)) for name in counts}
+    assert {name: len(columns) for name, columns in found.items()} == counts
+    assert "education" in found["adult"] and "education-num" not in found["adult"]
+    assert "thal" not in benchmark.load("heart.statlog").X.select_dtypes("number")
+    assert "irish" not in benchmark.CONFIRMATION
+
+
+def test_a_run_encodes_categories_unless_it_is_given_their_codes():
+    codes, noise = np.arange(300) % 3, np.random.default_rng(0).normal(size=300)
+    data = dataset({"town": pd.Categorical(codes), "noise": noise}, codes == 1)
+    one_hot, coded = (
+        benchmark.run(each, {"linear": TunedSoftmax()}, folds=2)["accuracy"].item()
+        for each in (data, benchmark.with_codes(data))
+    )
+    assert one_hot == 1 and coded < 0.7
 
 
 def test_the_scorer_is_scikit_learns_and_charges_an_unseen_class_the_floor():

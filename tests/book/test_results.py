@@ -112,3 +112,27 @@ def test_a_costly_experiment_is_verified_only_by_the_whole_study(monkeypatch):
     monkeypatch.delenv("SOFTMAXLAB_STUDY_TABLES")
     with pytest.raises(AssertionError, match="differs from a fresh run"):
         experiment()
+
+
+@pytest.mark.parametrize(
+    ("chosen", "runs"),
+    [("by_table", 2), ("a", 1), ("by_table/b, experiment", 2), ("experiment", 1)],
+)
+def test_only_the_chosen_experiments_and_datasets_are_verified(
+    monkeypatch, chosen, runs
+):
+    monkeypatch.setenv("SOFTMAXLAB_STUDY", "fill")
+    by_table.each(["a", "b"])
+    monkeypatch.setenv("SOFTMAXLAB_STUDY", "verify")
+    monkeypatch.setenv("SOFTMAXLAB_STUDY_TABLES", chosen)
+    monkeypatch.setattr(Outside, "runs", 0)
+    by_table.each(["a", "b"], few=["a", "b"])
+    experiment()
+    assert Outside.runs == runs
+
+
+def test_a_misspelt_choice_does_not_pass_by_verifying_nothing(monkeypatch):
+    monkeypatch.setenv("SOFTMAXLAB_STUDY", "verify")
+    monkeypatch.setenv("SOFTMAXLAB_STUDY_TABLES", "experimnet")
+    with pytest.raises(ValueError, match="named 'experimnet'"):
+        experiment()

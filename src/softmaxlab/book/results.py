@@ -3,6 +3,9 @@
 The variable SOFTMAXLAB_STUDY sets what happens to the tables: ``verify`` recomputes and
 compares each, ``rewrite`` recomputes and stores each, and ``fill`` adds those missing.
 Without it nothing is written. No table is ever deleted.
+
+SOFTMAXLAB_STUDY_TABLES narrows ``verify`` to ``few``, or to a list of experiments and
+datasets with commas between them, such as ``wine_leak,fars,ablation/glass``.
 """
 
 import functools
@@ -10,6 +13,7 @@ import glob
 import io
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +21,13 @@ import numpy as np
 import pandas as pd
 
 from softmaxlab._support.progress import one_bar, progress
+from softmaxlab._support.wording import quotes, sentences
 from softmaxlab.book.display import say
 from softmaxlab.book.keys import key_of
+from softmaxlab.i18n import tr
 
 _UNSETTLED = 0.15
 _ANY_KEY = "-" + "[0-9a-f]" * 10 + ".csv"
-_FRESH_RUN = "**Fresh run.** No stored table has these settings."
 _PACKAGE = Path(__file__).resolve().parent.parent
 _IN_CHECKOUT = _PACKAGE.parent.parent / "chapters" / "results"
 FOLDER = (
@@ -58,26 +63,24 @@ def stored_result(
     return lambda function: Experiment(function, tolerance, unsettled, untested, costly)
 
 
+@dataclass(eq=False)
 class Experiment:
     """A function whose table is read from disk while its key stays the same."""
 
-    def __init__(
-        self,
-        function: Callable[..., pd.DataFrame],
-        tolerance: float,
-        unsettled: str,
-        untested: Sequence[str],
-        costly: bool = False,
-    ) -> None:
-        functools.update_wrapper(self, function)
-        self.function, self.name = function, function.__name__
-        self.tolerance, self.unsettled, self.untested = tolerance, unsettled, untested
-        self.costly = costly
+    function: Callable[..., pd.DataFrame]
+    tolerance: float
+    unsettled: str
+    untested: Sequence[str]
+    costly: bool
+
+    def __post_init__(self) -> None:
+        functools.update_wrapper(self, self.function)
+        self.name = self.function.__name__
 
     def __call__(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
         file = f"{self.name}-{key_of(self.function, args, kwargs)}.csv"
         self._announce([file], file)
-        with one_bar("Running afresh"):
+        with one_bar(tr("Running afresh")):
             mode = _mode_for(file, is_among_few=not self.costly)
             return self._table(file, lambda: self.function(*args, **kwargs), mode)
 
@@ -92,7 +95,7 @@ class Experiment:
         }
         self._announce(files.values(), f"{self.name}/")
         tables = []
-        for item in progress(files, "Running afresh"):
+        for item in progress(files, tr("Running afresh")):
             mode = _mode_for(files[item], is_among_few=item in few)
             run = functools.partial(self.function, item)
             tables.append(self._table(files[item], run, mode))
@@ -100,14 +103,16 @@ class Experiment:
 
     def _announce(self, files: Iterable[str], place: str) -> None:
         if not _mode() and not all(map(_find, files)):
-            say(_FRESH_RUN)
+            say(tr("**Fresh run.** No stored table has these settings."))
             return
-        exception = f" ({_UNSETTLED} for runs that do not settle)"
-        say(
-            f"**Stored result**, read from `chapters/results/{place}`. "
-            f"`python run.py study` recomputes it to within {self.tolerance:g}"
-            f"{exception if self.unsettled else ''}."
+        stored = tr(
+            "**Stored result**, read from `chapters/results/{place}`. "
+            "`python run.py study` recomputes it to within {tolerance:g}.",
+            place=place,
+            tolerance=self.tolerance,
         )
+        wider = tr("Runs that do not settle may differ by {most}.", most=_UNSETTLED)
+        say(sentences(stored, wider) if self.unsettled else stored)
 
     def _table(
         self, file: str, run: Callable[[], pd.DataFrame], mode: str
@@ -132,14 +137,9 @@ class Experiment:
         fresh = fresh.drop(columns=list(self.untested))
         kept = pd.read_csv(path).drop(columns=list(self.untested))
         numeric = kept.select_dtypes("number").columns
-        if (
-            list(fresh) != list(kept)
-            or not fresh.drop(columns=numeric).equals(kept.drop(columns=numeric))
-            or len(fresh) != len(kept)
-        ):
-            raise AssertionError(
-                f"{path.name} has other rows or columns than a fresh run."
-            )
+        labels = [each.select_dtypes(exclude="number") for each in (fresh, kept)]
+        if list(fresh) != list(kept) or not labels[0].equals(labels[1]):
+            raise AssertionError(f"{path.name} has other rows or columns when rerun.")
         new, old = fresh[numeric].to_numpy(float), kept[numeric].to_numpy(float)
         allowed = self.tolerance * np.where(np.abs(old) > 1, 4 * np.abs(old), 1)
         if self.unsettled:
@@ -177,9 +177,20 @@ def _mode() -> str:
 
 
 def _mode_for(file: str, is_among_few: bool) -> str:
-    only_few = os.environ.get("SOFTMAXLAB_STUDY_TABLES") == "few"
-    skipped = _mode() == "verify" and only_few and not is_among_few and _find(file)
-    return "" if skipped else _mode()
+    """Return the mode, or "" for a stored table that is not chosen to be verified."""
+    chosen = os.environ.get("SOFTMAXLAB_STUDY_TABLES", "").replace(",", " ").split()
+    if _mode() != "verify" or not chosen or not _find(file):
+        return _mode()
+    if unknown := set(chosen) - {"few"}.union(*map(_names, FOLDER.rglob("*.csv"))):
+        raise ValueError(f"No stored result is named {quotes(sorted(unknown))}.")
+    names = _names(FOLDER / file) | ({"few"} if is_among_few else set())
+    return "verify" if names & set(chosen) else ""
+
+
+def _names(path: Path) -> set[str]:
+    """Return what chooses a table: its experiment, its dataset, or both."""
+    name = path.relative_to(FOLDER).as_posix().rpartition("-")[0]
+    return {name, *name.split("/")}
 
 
 def _find(file: str) -> Path | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from softmaxlab._support import validation
 from softmaxlab._support.wording import listing
+from softmaxlab.i18n import tr
 
 
 def require_counts(**values: Any) -> None:
@@ -22,8 +23,12 @@ def require_counts(**values: Any) -> None:
     for name, value in values.items():
         if isinstance(value, float) and value >= 1 and value.is_integer():
             raise ValueError(
-                f"{name} must be a whole number with no point or exponent: "
-                f"write {int(value)}."
+                tr(
+                    "{name} must be a whole number with no point or exponent: "
+                    "write {number}.",
+                    name=name,
+                    number=int(value),
+                )
             )
         validation.require_count(name, value)
 
@@ -53,4 +58,7 @@ def require_one_of(choices: Iterable[object], **values: object) -> None:
     for name, value in values.items():
         if not any(type(value) is type(each) and value == each for each in allowed):
             names = listing([repr(each) for each in allowed], joint="or")
-            raise ValueError(f"{name} must be {names}, not {value!r}.")
+            given = repr(value)
+            raise ValueError(
+                tr("{name} must be {any}, not {x}.", name=name, any=names, x=given)
+            )

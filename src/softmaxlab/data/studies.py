@@ -8,6 +8,7 @@ import pandas as pd
 
 from softmaxlab.data.dataset import Dataset
 from softmaxlab.data.download import PublishedFile, locate
+from softmaxlab.i18n import marktr, tr
 
 _CODES = {
     **{"Female": 1, "Male": 0},
@@ -24,7 +25,7 @@ class Study:
     read: Callable[[Path], pd.DataFrame]
     label: str
     paper: str
-    notes: tuple[str, ...] = ()
+    caveat: str = ""
 
 
 def _read_obesity(path: Path) -> pd.DataFrame:
@@ -70,13 +71,12 @@ STUDIES = {
         "Palechor, F. M. and de la Hoz Manotas, A. (2019). Dataset for estimation of "
         "obesity levels based on eating habits and physical condition in individuals "
         "from Colombia, Peru and Mexico. Data in Brief 25, 104344.",
-        (
+        marktr(
             "Coded yes/no and Female/Male as 1/0, and no, Sometimes, Frequently, "
-            "Always as 0 to 3.",
-            "Transport (MTRANS) has no order, so each of its values has a column.",
-            "77% of the rows are synthetic (SMOTE), and the label was derived from "
-            "weight / height², so accuracy here says nothing about predicting obesity "
-            "from habits.",
+            "Always as 0 to 3. Transport (MTRANS) has no order, so each of its values "
+            "has a column. 77% of the rows are synthetic (SMOTE), and the label was "
+            "derived from weight / height², so accuracy here says nothing about "
+            "predicting obesity from habits."
         ),
     ),
     "wine-red": _wine(
@@ -93,6 +93,8 @@ def load_study(name: str) -> Dataset:
     study = STUDIES[name]
     table = study.read(locate(study.file))
     X = table.drop(columns=study.label).astype(float)
-    repeats = f"Rows whose features repeat an earlier row: {X.duplicated().sum():,}."
+    repeats = X.duplicated().sum()
+    notes = [tr(study.caveat)] if study.caveat else []
+    notes.append(tr("Rows whose features repeat an earlier row: {n:,}.", n=repeats))
     credit = f"{study.paper} UCI Machine Learning Repository, CC BY 4.0."
-    return Dataset(X, table[study.label], name, credit, (*study.notes, repeats))
+    return Dataset(X, table[study.label], name, credit, tuple(notes))

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from softmaxlab.evaluation.intervals import Interval
+from softmaxlab.book.experiments.shapes import curves
+from softmaxlab.evaluation.intervals import ALPHA, Interval
+from softmaxlab.i18n import tr
 
 OURS = "AutoSoftmax"
 MARGIN = 0.5  # points of accuracy: the goal for a lead, and the limit for "level"
@@ -15,8 +17,7 @@ _SAME_SOURCE = {"sick": "hypothyroid", "heart.statlog": "heart.c"}
 
 def by_dataset(results: pd.DataFrame, metric: str = "accuracy") -> pd.DataFrame:
     """Return a row for each dataset and a column for each model; accuracy is in %."""
-    wide = results.pivot(index="dataset", columns="model", values=metric)
-    wide = wide[list(results["model"].unique())]
+    wide = curves(results, "dataset", "model", metric)
     return 100 * wide if metric == "accuracy" else wide
 
 
@@ -29,11 +30,13 @@ def leads(
     return scores.drop(columns=model).rsub(scores[model], axis="index")
 
 
-def mean_interval(differences: "pd.Series[float]") -> Interval:
-    """Return the mean, with Student's 95% t interval over the datasets."""
-    mean = float(differences.mean())
-    margin = float(stats.t.ppf(0.975, len(differences) - 1) * differences.sem())
-    return Interval(mean, mean - margin, mean + margin)
+def joint_intervals(differences: pd.DataFrame) -> dict[str, Interval]:
+    """Return each column's mean with its t interval; all hold at once, at 95%."""
+    datasets, comparisons = differences.shape
+    quantile = stats.t.ppf(1 - ALPHA / 2 / comparisons, datasets - 1)  # Bonferroni
+    means, margins = differences.mean(), quantile * differences.sem()
+    intervals = map(Interval, means, means - margins, means + margins)
+    return dict(zip(differences.columns, intervals, strict=True))
 
 
 def record(differences: "pd.Series[float]") -> tuple[int, int, int]:
@@ -43,7 +46,10 @@ def record(differences: "pd.Series[float]") -> tuple[int, int, int]:
 
 
 def time_ratios(results: pd.DataFrame, model: str = OURS) -> "pd.Series[float]":
-    """Return the geometric mean of each model's time divided by this model's."""
+    """Return the geometric mean of each model's time divided by this model's.
+
+    Only the times on one dataset were measured on one machine, so only those compare.
+    """
     seconds = by_dataset(results, "seconds")
     ratios = seconds.div(seconds[model], axis="index")
     return pd.Series(np.asarray(stats.gmean(ratios)), ratios.columns)
@@ -72,6 +78,7 @@ def with_ends(interval: Interval, digits: int = 1) -> str:
     >>> with_ends(Interval(1.26, -0.14, 2.5))
     '+1.3 (−0.1 to 2.5)'
     """
-    mean, low, high = interval
-    text = f"{mean:+z.{digits}f} ({low:z.{digits}f} to {high:z.{digits}f})"
+    mean, low, high = (f"{each:z.{digits}f}" for each in interval)
+    sign = "" if mean.startswith("-") else "+"
+    text = tr("{mean} ({low} to {high})", mean=sign + mean, low=low, high=high)
     return text.replace("-", "\N{MINUS SIGN}")

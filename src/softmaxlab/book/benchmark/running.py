@@ -10,7 +10,7 @@ import pandas as pd
 
 from softmaxlab.data import SUITE, Dataset, load_dataset
 from softmaxlab.data.pmlb import PMLB, load_pmlb
-from softmaxlab.evaluation.engine import compare
+from softmaxlab.evaluation import compare
 from softmaxlab.tuning.folds import repeat_groups
 
 DEVELOPMENT, CONFIRMATION = SUITE, PMLB
@@ -20,20 +20,6 @@ _LEAST_PROBABILITY = 1e-3  # a forest's probability of 0 would make the loss inf
 def load(name: str) -> Dataset:
     """Load a confirmation dataset, or any that ``load_dataset`` knows."""
     return load_pmlb(name) if name in CONFIRMATION else load_dataset(name)
-
-
-def describe(name: str) -> pd.DataFrame:
-    """Return one row with the dataset's size, and the kinds of its features."""
-    data = load(name)
-    many_valued = data.X.select_dtypes("number").nunique() > 10
-    row = {
-        "dataset": name,
-        "examples": len(data.X),
-        "features": data.X.shape[1],
-        "continuous": int(many_valued.sum()),
-        "classes": pd.Series(data.y).nunique(),
-    }
-    return pd.DataFrame([row])
 
 
 def sample(data: Dataset, most_examples: int, smallest_class: int = 1) -> Dataset:
@@ -48,7 +34,7 @@ def sample(data: Dataset, most_examples: int, smallest_class: int = 1) -> Datase
 
 def categories(data: Dataset) -> list[str]:
     """Return the names of a confirmation dataset's categorical columns."""
-    return list(data.X.select_dtypes("category"))
+    return list(data.X.select_dtypes("category").columns)
 
 
 def with_codes(data: Dataset) -> Dataset:

@@ -1,19 +1,16 @@
 """The book's findings, which the front page, the conclusions and the README print."""
 
-import textwrap
-
 import pandas as pd
 
 from softmaxlab.book.benchmark import analysis
-from softmaxlab.book.benchmark.analysis import mean_interval, outcome, with_ends
+from softmaxlab.book.benchmark.analysis import joint_intervals, outcome, with_ends
 from softmaxlab.book.claims import claim
+from softmaxlab.book.experiments.runs import jointly
 from softmaxlab.book.results import stored_table
+from softmaxlab.i18n import tr
 
-_WIDTH = 88
-_KEY = (
-    "A *point* is one percentage point of accuracy on test examples. A range in "
-    "brackets is a 95% confidence interval: the values that the evidence allows."
-)
+_LARGE_GAIN = 3  # points
+_RIVALS = "SVM", "random forest", "boosting", "CatBoost"
 
 
 def confirmation_results() -> pd.DataFrame:
@@ -24,84 +21,79 @@ def confirmation_results() -> pd.DataFrame:
 
 def findings() -> str:
     """Return the findings as Markdown, having checked what their words claim."""
-    results = confirmation_results()
-    items = _gain(results), _rivals(results), _false_wins(), _penalties()
-    numbered = (
-        textwrap.fill(
-            f"{number}. {' '.join(item.split())}",
-            _WIDTH,
-            subsequent_indent="   ",
-            break_on_hyphens=False,
-        )
-        for number, item in enumerate(items, start=1)
+    leads = analysis.leads(confirmation_results())
+    key = tr(
+        "A *point* is one percentage point of accuracy on test examples. A range in "
+        "brackets is a 95% confidence interval, widened for the number of comparisons: "
+        "the values that the evidence allows."
     )
-    return "\n".join([textwrap.fill(_KEY, _WIDTH), "", *numbered])
+    items = _gain(leads), _rivals(leads), _false_wins(), _penalties()
+    return "\n".join([key, "", *(f"{n}. {item}" for n, item in enumerate(items, 1))])
 
 
-def _gain(results: pd.DataFrame) -> str:
-    gain = analysis.leads(results)["linear"]
-    mean, (wins, _, _) = mean_interval(gain), analysis.record(gain)
+def _gain(leads: pd.DataFrame) -> str:
+    gain, mean = leads["linear"], joint_intervals(leads)["linear"]
+    (wins, _, _), large = analysis.record(gain), gain[gain > _LARGE_GAIN]
     claim(
-        [outcome(mean) == "more accurate", wins > len(gain) / 2, gain.max() > 10],
-        "the nonlinear classifier usually wins, and sometimes by a great deal",
+        [wins > len(gain) / 2 > len(large), large.sum() > gain.sum() / 2, mean.low > 0],
+        "the nonlinear classifier's gain is usually small, and sometimes large",
     )
-    return f"""
-        **The nonlinear classifier usually wins, sometimes by a great deal.** Our best
-        one beat the linear classifier on {wins} of {len(gain)} public datasets that it
-        was not designed on. Its mean gain was {with_ends(mean)} points, and its median
-        gain {gain.median():.1f}.
-        """
+    return tr(
+        "**The nonlinear classifier's gain is usually small, and sometimes large.** "
+        "Our best one scored above the linear classifier on {wins} of {datasets} "
+        "public datasets that it was not designed on, and its median gain was "
+        "{median:.1f} points. On {large} of them it gained over {limit} points, and "
+        "those make most of the mean gain, {mean}.",
+        wins=wins,
+        datasets=len(gain),
+        median=gain.median(),
+        large=len(large),
+        limit=_LARGE_GAIN,
+        mean=with_ends(mean),
+    )
 
 
-def _rivals(results: pd.DataFrame) -> str:
-    leads = analysis.leads(results)
-    svm, catboost = mean_interval(leads["SVM"]), mean_interval(leads["CatBoost"])
-    trees = "random forest", "boosting", "CatBoost"
+def _rivals(leads: pd.DataFrame) -> str:
+    means = joint_intervals(leads)
     claim(
-        [
-            outcome(svm) == "more accurate",
-            *(outcome(mean_interval(leads[each])) == "undecided" for each in trees),
-        ],
-        "the comparison with the models made of trees is undecided",
+        [outcome(means[rival]) == "undecided" for rival in _RIVALS],
+        "the comparison with every rival is undecided",
     )
-    return f"""
-        **Against models made of decision trees, the contest is undecided.** They are
-        the usual choice for such data. Our lead over a strong one, CatBoost, was
-        {with_ends(catboost, 2)} points. We did beat another standard method, the
-        support-vector machine, by {with_ends(svm, 2)}. No model was trained on more
-        than about 2,000 examples.
-        """
+    return tr(
+        "**Against four other standard methods, the comparison is undecided.** Our "
+        "classifier was neither significantly better nor significantly worse than any "
+        "of them. Its mean lead over a strong one, CatBoost, was {lead} points. No "
+        "model was trained on more than about 2,000 examples.",
+        lead=with_ends(means["CatBoost"]),
+    )
 
 
 def _false_wins() -> str:
-    stages = stored_table("obesity_stages")
-    first, last = stages.iloc[0], stages.iloc[-1]
+    coded, one_hot = 100 * stored_table("coded_categories")["difference"]
     leak = stored_table("wine_leak").query("dataset == 'wine-white'")
-    leaky, honest = 100 * leak["difference"]
-    claim(
-        [first["low"] > 0 > last["difference"], leaky > 2 * honest],
-        "the wins on obesity and on white wine shrink when the comparison is fair",
+    leaky, fair = 100 * leak["difference"]
+    claim([coded > 2 * abs(one_hot), leaky > 2 * abs(fair)], "both leads shrink")
+    return tr(
+        "**An unfair comparison can inflate a win.** On one dataset our nonlinear "
+        "classifier led the linear one by {coded:.1f} points while categories were "
+        "coded as numbers, and by {one_hot:.1f} once each had a feature of its own. On "
+        "another, a random forest's lead of {leaky:.0f} points fell to {fair:.0f} once "
+        "the test set held no copies of training examples.",
+        coded=coded,
+        one_hot=one_hot,
+        leaky=leaky,
+        fair=fair,
     )
-    return f"""
-        **An unfair comparison can invent a win.** On one dataset a nonlinear classifier
-        led the linear one, {first["cubic"]:.0%} to {first["linear"]:.0%}. Trained
-        properly, they reached {last["cubic"]:.0%} and {last["linear"]:.0%}. On another,
-        a lead of {leaky:.0f} points fell to {honest:.0f} once the test set held no
-        copies of training examples.
-        """
 
 
 def _penalties() -> str:
-    tuned = stored_table("tuned_penalties").set_index(["model", "dataset"])
-    l1, l2 = tuned.loc["L1"], tuned.loc["L2"]
-    claim(
-        (l1["low"] * l1["high"] < 0)
-        & (l1["difference"].abs() < 0.01)
-        & (l1["weights"] < l2["weights"]),
-        "tuned L1 and L2 are within a point, and L1 keeps fewer weights",
+    tuned = jointly(stored_table("tuned_penalties").query("model != 'L2'"))
+    l1 = tuned.query("model == 'L1'")
+    claim(l1["low"] * l1["high"] < 0, "tuned L1 and L2 do not differ significantly")
+    return tr(
+        "**We found no difference in accuracy between the L1 and L2 penalties on large "
+        "weights, once their strength was tuned.** That rests on only {datasets} "
+        "datasets, whose intervals allow a difference of up to {most:.0f} points.",
+        datasets=len(l1),
+        most=100 * max(l1["high"].max(), -l1["low"].min()),
     )
-    return f"""
-        **The kind of penalty on large weights matters little, once its strength is
-        tuned.** On each of {len(l1)} datasets the two usual kinds, L1 and L2, came
-        within a point of each other. L1 kept fewer weights.
-        """

@@ -1,7 +1,8 @@
 """What the chapters need to run an experiment on several datasets, and to show it."""
+# ruff: noqa: F401 (the chapters use these names)
 
 from softmaxlab.book.experiments.captions import show_claimed
-from softmaxlab.book.experiments.runs import differences, for_each_dataset
+from softmaxlab.book.experiments.runs import differences, for_each_dataset, jointly
 from softmaxlab.book.experiments.shapes import (
     TITLES,
     by_dataset,
@@ -10,15 +11,3 @@ from softmaxlab.book.experiments.shapes import (
     titled,
     with_spread,
 )
-
-__all__ = [
-    "TITLES",
-    "by_dataset",
-    "curves",
-    "differences",
-    "for_each_dataset",
-    "per_class",
-    "show_claimed",
-    "titled",
-    "with_spread",
-]

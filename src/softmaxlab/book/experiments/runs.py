@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from softmaxlab._support.progress import progress
 from softmaxlab.data import Dataset, load_dataset
 from softmaxlab.evaluation import Comparison
+from softmaxlab.evaluation.intervals import ALPHA
 
 
 def for_each_dataset(
@@ -29,4 +31,14 @@ def differences(result: Comparison, reference: str) -> pd.DataFrame:
         [np.nan] * 3 if failed[name] else result.difference(name, reference)
         for name in table.index
     ]
-    return table.join(result.table["baseline"]).reset_index()
+    return table.reset_index()
+
+
+def jointly(rows: pd.DataFrame, folds: int = 10) -> pd.DataFrame:
+    """Widen each ``difference``'s interval, so that all the rows' hold at once.
+
+    This is the Bonferroni correction: each gets an equal part of the 5% risk.
+    """
+    alone, joint = stats.t.ppf(1 - ALPHA / 2 / np.array([1, len(rows)]), folds - 1)
+    mean, margin = rows["difference"], joint / alone * (rows["high"] - rows["low"]) / 2
+    return rows.assign(low=mean - margin, high=mean + margin)

@@ -50,19 +50,13 @@ def with_spread(table: pd.DataFrame, metric: str) -> "pd.Series[str]":
 
 
 def per_class(counts: pd.DataFrame) -> pd.DataFrame:
-    """Return each class's size, precision and recall, from a confusion matrix.
+    """Return each class's precision and recall, from a confusion matrix.
 
     Examples
     --------
     >>> per_class(pd.DataFrame([[3, 1], [2, 4]])).loc[0].tolist()
-    [4.0, 0.6, 0.75]
+    [0.6, 0.75]
     """
     right = pd.Series(np.diag(counts), counts.index)
     sizes, predicted = counts.sum(axis=1), counts.sum().to_numpy()
-    return pd.DataFrame(
-        {
-            "rows": sizes.astype(int),
-            "precision": right / predicted,
-            "recall": right / sizes,
-        }
-    )
+    return pd.DataFrame({"precision": right / predicted, "recall": right / sizes})

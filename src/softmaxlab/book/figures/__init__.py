@@ -1,4 +1,5 @@
 """Figures that serve one chapter."""
+# ruff: noqa: F401 (the chapters use these names)
 
 from softmaxlab.book.figures.confusions import confusions_figure
 from softmaxlab.book.figures.geometry import (
@@ -15,21 +16,3 @@ from softmaxlab.book.figures.protocol import folds_figure, views_figure
 from softmaxlab.book.figures.templates import templates_figure
 from softmaxlab.book.figures.units import units_figure
 from softmaxlab.book.figures.width import narrowed
-
-__all__ = [
-    "balls_figure",
-    "confusions_figure",
-    "descent_figure",
-    "folds_figure",
-    "growing",
-    "lift_figure",
-    "narrowed",
-    "path_figure",
-    "plane_figure",
-    "simplex_figure",
-    "spline_figure",
-    "surface_of",
-    "templates_figure",
-    "units_figure",
-    "views_figure",
-]

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from softmaxlab._support.arrays import Array
 from softmaxlab.book.figures.width import NARROW
+from softmaxlab.i18n import tr
 from softmaxlab.penalties import Penalty
 from softmaxlab.plots.style import (
     GREY,
@@ -29,7 +30,7 @@ def simplex_figure(s: Array) -> Figure:
     figure, (bars, triangle) = new_figure(1, 2, size=(NARROW, 2.3))
     colours = [class_colour(k) for k in range(3)]
     bars.bar_label(bars.bar(["1", "2", "3"], s, color=colours), fmt="%.3f")
-    bars.set(xlabel="class", ylabel="probability", ylim=(0, 1.1))
+    bars.set(xlabel=tr("class"), ylabel=tr("probability"), ylim=(0, 1.1))
     for k, corner in enumerate(_CORNERS):
         middles = (corner + np.delete(_CORNERS, k, axis=0)) / 2
         kite = np.array([corner, middles[0], _CORNERS.mean(axis=0), middles[1]])
@@ -51,19 +52,20 @@ def surface_of(
 
 
 def descent_figure(
-    surface: Surface, path: Array, losses: Array, highest: float | None = None
+    surface: Surface, path: Array, losses: Array, highest: float
 ) -> Figure:
     """A path over the contours of a loss, and its losses on a scale up to `highest`."""
     figure, (above, curve) = new_figure(1, 2, size=(NARROW, 2.7), width_ratios=(3, 2))
     _draw_contours(above, surface)
     above.plot(*path.T, ".-", color=RED, linewidth=1, markersize=4)
     above.plot(*path[0], "o", color=RED)
-    above.set(xlabel="weight $w$", ylabel="bias $b$")
+    above.set(xlabel=tr("weight $w$"), ylabel=tr("bias $b$"))
     least = surface[2].min()
     curve.axhline(least, color=GREY, linestyle=":")
     curve.plot(losses, color=RED)
-    top = 1.05 * (highest or max(losses))
-    curve.set(xlabel="step", ylabel="loss on all examples", ylim=(0, top))
+    curve.set(
+        xlabel=tr("step"), ylabel=tr("loss on all examples"), ylim=(0, 1.05 * highest)
+    )
     return figure
 
 
@@ -109,8 +111,8 @@ def path_figure(paths: Mapping[str, pd.DataFrame]) -> Figure:
         for feature, grows in growing(path).items():
             colour = INK if grows else model_colour(name)
             axes.plot(path[feature], color=colour, linewidth=1.2, zorder=2 + grows)
-        axes.set(xscale="log", xlabel=r"strength $\lambda$", title=name)
-    panels[0].set_ylabel("weight")
+        axes.set(xscale="log", xlabel=tr(r"strength $\lambda$"), title=name)
+    panels[0].set_ylabel(tr("weight"))
     return figure
 
 
@@ -128,8 +130,8 @@ def spline_figure(column: Array, ramps: Array, weights: Array) -> Figure:
         whole.plot(column[rising], piece, color=class_colour(d), linewidth=3)
     whole.plot(column, ramps @ weights, color=INK, linewidth=0.8)
     whole.grid()
-    parts.set(xlabel=r"input $\tilde{x}$", ylabel="ramps", yticks=(0, 1))
-    whole.set(xlabel=r"input $\tilde{x}$", ylabel="weighted sum")
+    parts.set(xlabel=tr(r"input $\tilde{x}$"), ylabel=tr("ramps"), yticks=(0, 1))
+    whole.set(xlabel=tr(r"input $\tilde{x}$"), ylabel=tr("weighted sum"))
     return figure
 
 

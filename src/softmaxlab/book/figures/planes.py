@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from softmaxlab._support.arrays import Array
 from softmaxlab.book.figures.width import NARROW
 from softmaxlab.data import Dataset
+from softmaxlab.i18n import tr
 from softmaxlab.plots.regions import draw_points, draw_regions, probabilities_of
 from softmaxlab.plots.style import INK, new_figure
 
@@ -21,7 +22,8 @@ def plane_figure(probabilities: Callable[[Array], Array], star: Array) -> Figure
     draw_regions(axes, probabilities, points)
     winners = probabilities(points).argmax(axis=1)
     for k in np.unique(winners):
-        axes.text(*points[winners == k].mean(axis=0), f"class {k + 1}", ha="center")
+        middle = points[winners == k].mean(axis=0)
+        axes.text(*middle, tr("class {k}", k=k + 1), ha="center")
     axes.plot(*star, "*", color=INK, markersize=12)
     axes.set(xlabel="$x_1$", ylabel="$x_2$")
     return figure
@@ -33,13 +35,13 @@ def lift_figure(data: Dataset, model: Any) -> Figure:
     probabilities, points = probabilities_of(model, data), data.X.to_numpy()
     draw_regions(flat, probabilities, points)
     draw_points(flat, points, data.y, 7)
-    flat.set(xlabel=r"$\tilde{x}_1$", ylabel=r"$\tilde{x}_2$", title="inputs")
+    flat.set(xlabel=r"$\tilde{x}_1$", ylabel=r"$\tilde{x}_2$", title=tr("inputs"))
     draw_regions(
         lifted, lambda squares: probabilities(np.sqrt(np.abs(squares))), points**2
     )
     draw_points(lifted, points**2, data.y, 7)
     lifted.set(
-        xlabel=r"$\tilde{x}_1^2$", ylabel=r"$\tilde{x}_2^2$", title="squared inputs"
+        xlabel=r"$\tilde{x}_1^2$", ylabel=r"$\tilde{x}_2^2$", title=tr("squared inputs")
     )
     lifted.set(xlim=(0, None), ylim=(0, None))
     lifted.legend(fontsize=9, handletextpad=0, markerscale=1.8)

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from softmaxlab._support.arrays import Array
+from softmaxlab.i18n import tr
 from softmaxlab.plots.panels import panel_grid, shared_legend
 from softmaxlab.plots.regions import draw_points
 from softmaxlab.plots.style import class_colour, class_marker, new_figure
@@ -17,8 +18,8 @@ def views_figure(views: pd.DataFrame) -> Figure:
     for axes, (_, view) in zip(panels, datasets, strict=True):
         draw_points(axes, view[["x", "y"]], view["code"], 9)
         axes.set(xticks=[], yticks=[])
-    figure.supxlabel("first principal component", size=10)
-    figure.supylabel("second principal component", size=10)
+    figure.supxlabel(tr("first principal component"), size=10)
+    figure.supylabel(tr("second principal component"), size=10)
     return figure
 
 
@@ -33,13 +34,9 @@ def folds_figure(fold_of: Array, codes: Array) -> Figure:
             class_marker(code),
             color=class_colour(code),
             markersize=4,
-            label=f"class {code + 1}",
+            label=tr("class {k}", k=code + 1),
         )
-    axes.set(
-        xlabel="example",
-        ylabel="fold",
-        yticks=np.unique(fold_of) + 1,
-    )
+    axes.set(xlabel=tr("example"), ylabel=tr("fold"), yticks=np.unique(fold_of) + 1)
     axes.grid(axis="y")
     shared_legend(figure)
     return figure

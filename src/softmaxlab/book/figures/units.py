@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from softmaxlab.data import Dataset
+from softmaxlab.i18n import tr
 from softmaxlab.plots.panels import label_edges, panel_grid, shared_legend
 from softmaxlab.plots.regions import draw_points
 from softmaxlab.plots.style import INK, plain
@@ -24,9 +25,9 @@ def units_figure(model: Any, data: Dataset) -> Figure:
     values = np.asarray(model.features(plane))
     units = values.T[:_MOST_UNITS].reshape(-1, _GRID, _GRID)
 
-    titles = [f"unit {d + 1}" for d in range(len(units))]
-    if len(units) < values.shape[1]:
-        titles = [f"{title} of {values.shape[1]}" for title in titles]
+    titles = [
+        tr("unit {d} of {n}", d=d + 1, n=values.shape[1]) for d in range(len(units))
+    ]
     figure, panels = panel_grid(
         titles, _COLUMNS, 1.8, width=5.4, sharex=True, sharey=True
     )

@@ -3,16 +3,9 @@
 from matplotlib.figure import Figure
 
 NARROW = 5.4  # inches
-_ROOM_FOR_TEXT = 1.15  # titles and legends do not shrink with the figure
 
 
-def narrowed(figure: Figure, height: float | None = None) -> Figure:
-    """Shrink a figure to that width, which makes its text larger in proportion.
-
-    `height` is in inches. Without it, the figure keeps about its shape.
-    """
-    width, tall = figure.get_size_inches()
-    if width > NARROW:
-        width, tall = NARROW, _ROOM_FOR_TEXT * tall * NARROW / width
-    figure.set_size_inches(width, height or tall)
+def narrowed(figure: Figure, height: float) -> Figure:
+    """Shrink a figure to that width, which makes its text larger in proportion."""
+    figure.set_size_inches(min(figure.get_figwidth(), NARROW), height)  # in inches
     return figure
