@@ -2,10 +2,13 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import scale
 
 from benchmarks.marking import solutions
 from softmaxlab import (
@@ -150,3 +153,52 @@ print(*{name.split(".")[0] for name in set(sys.modules) - before})
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     others = {name for name in loaded if "cython" not in name} - sys.stdlib_module_names
     assert others == {"numpy", "softmaxlab"}
+
+
+ALL_TEN = (Path(__file__).parents[1] / "stored/v3/students_code.txt").read_text("utf-8")
+WHOLE_BATCH = LOOP.format(more="", call="gradient").replace(
+    "rng.integers(len(X), size=batch_size)", "slice(None)"
+)
+
+
+def test_a_train_may_name_the_arguments_as_its_gradient_does():
+    renamed = "given = gradient\ngradient = lambda w, x, y: given(w, x, y)"
+    loop = LOOP.format(more="", call="gradient").replace("labels[b", "y=labels[b")
+    found, expected = (
+        lab.classifier(each, penalty="l2", steps=9).fit(WINE.X, WINE.y)
+        for each in (notebook(renamed + loop), notebook())
+    )
+    assert found.coef_ == pytest.approx(expected.coef_)
+
+
+@pytest.mark.parametrize("loss", ["weighted", "smoothed"])
+def test_the_other_losses_reach_scikit_learns_optimum(loss):
+    X, y = scale(WINE.X), WINE.y.to_numpy()
+    own = lab.classifier(notebook(ALL_TEN + WHOLE_BATCH), loss=loss, steps=300)
+    own.set_params(penalty="l2", strength=0.1).fit(X, y)
+    peer = LogisticRegression(C=1 / (2 * len(X) * 0.1), tol=1e-9)
+    if loss == "weighted":
+        peer.set_params(class_weight="balanced").fit(X, y)
+    else:  # each example stands once for each class, weighted by its smoothed target
+        every = np.repeat(np.unique(y), len(X))
+        peer.fit(np.tile(X, (3, 1)), every, 0.9 * (every == np.tile(y, 3)) + 0.1 / 3)
+    assert own.coef_ == pytest.approx(peer.coef_, abs=1e-4)
+
+
+def test_cross_terms_solve_what_powers_cannot():
+    xor, names = load_dataset("xor"), notebook(ALL_TEN)
+    powers, mixed = (
+        lab.classifier(names, degree=2, cross_terms=choice, steps=99).fit(xor.X, xor.y)
+        for choice in (False, True)
+    )
+    assert mixed.coef_.shape == (2, 5)
+    assert powers.score(xor.X, xor.y) < 0.7 < 0.85 < mixed.score(xor.X, xor.y)
+
+
+@pytest.mark.parametrize(("strength", "steps"), [(2.1, 2000), (2.01, 50), (9, 5)])
+def test_weights_that_grow_without_bound_are_diverged_before_they_overflow(
+    strength, steps
+):
+    model = lab.classifier(notebook(), penalty="l2", strength=strength, steps=steps)
+    with pytest.raises(ValueError, match="Training diverged"):
+        model.fit(WINE.X, WINE.y)

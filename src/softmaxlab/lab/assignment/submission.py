@@ -13,7 +13,7 @@ from softmaxlab.lab.assignment.cells import (
 )
 from softmaxlab.lab.assignment.rubric import Assignment
 
-_PROMPT = re.compile(r"\A\s*(\*\*(Answer|回答)\W?\*\*[.。：:]?)?\s*…*")
+_PROMPT = re.compile(r"\A\s*(\*\*(Answer|回答)\W?\*\*[.。：:]?)?\s*(…+|\.\.\.)?")
 _IMAGE_IN_HTML = re.compile(r'<img [^>]*?src="(data:image/[\w+]+;base64,[\w+/=]+)"')
 
 

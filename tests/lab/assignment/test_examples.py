@@ -1,0 +1,64 @@
+"""A student's sample, in JupyterLab and from the arrays that the page is given."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from benchmarks.assignment import filled_in
+from softmaxlab.lab import assignment
+
+IN_A_PAGE = """
+import json, sys
+before = set(sys.modules)
+import numpy.random, zipfile
+from softmaxlab.runtime.cells import Shell
+sys.platform, outputs = "emscripten", []
+shell = Shell(outputs.append)
+for source in json.load(sys.stdin):
+    shell.run(source, "cell")
+try:
+    shell.run("assignment.load('dry-bean')", "cell")
+except ValueError as error:
+    refusal = str(error)
+loaded = {name.split(".")[0] for name in set(sys.modules) - before}
+print(json.dumps([outputs, refusal, [*loaded - sys.stdlib_module_names]]))
+"""
+
+
+def test_the_number_seeds_the_sample_however_it_is_typed():
+    one, *same, other = (
+        assignment.load("iris", number=number, size=50)
+        for number in ("1001", 1001, " 1001", "１００１", "1002")
+    )
+    assert all(np.array_equal(one.X, each.X) for each in same)
+    assert one.seed != other.seed and not np.array_equal(one.X, other.X)
+    assert (len(one.y), one.total) == (50, 150)
+
+
+def test_an_empty_fold_is_refused():
+    with pytest.raises(ValueError, match="fold is empty"):
+        assignment.load("iris").split(np.zeros(150, dtype=bool))
+
+
+def test_numpy_and_the_pages_arrays_give_the_same_results(finished, tmp_path):
+    notebook = finished[0]
+    for name, content in assignment.page_files(filled_in({})).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    cells = [c for c in notebook.cells if c.cell_type == "code"]
+    cells = [c for c in cells if "check" not in c.metadata.tags]
+    printed = subprocess.check_output(
+        [sys.executable, "-c", IN_A_PAGE],
+        input=json.dumps([cell.source for cell in cells]).encode(),
+        cwd=tmp_path,
+    )
+    outputs, refusal, packages = json.loads(printed)
+    assert outputs == [output for cell in cells for output in cell.outputs]
+    assert "only the datasets 'breast-cancer', 'digits', 'iris' and 'wine'" in refusal
+    assert {name for name in packages if "cython" not in name} == {
+        "numpy",
+        "softmaxlab",
+    }
