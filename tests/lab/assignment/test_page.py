@@ -31,7 +31,7 @@ def test_it_has_the_work_and_none_of_the_instructions(finished):
     assert first.math and "…" not in first.text and "No answer." in second.text
     assert re.search(r"linear one's is [-+]\d.* from [-+]\d", text)
     assert "1. Softmax" in text and "keepdims" in text and "gradient: passed" in text
-    assert not re.search(r"skipped|Hand in|thousands|marks|/100|\$|\\frac", text)
+    assert not re.search(r"skipped|Hand in|It must work|marks|/100|\$|\\frac", text)
     assert list(unfinished(notebook)) == ["Questions with no answer yet: 6 of 7."]
 
 
@@ -60,6 +60,5 @@ def test_a_chinese_report_has_no_english_of_ours(run, monkeypatch):
         element.decompose()
     assert set(re.findall(r"[a-z]{3,}", page.main.get_text(" "))) == {
         "softmax",
-        "wine",
         "class",
     }
