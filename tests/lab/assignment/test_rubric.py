@@ -21,7 +21,7 @@ def spread(Z):
     return Z.max() - Z.min()  # the secret
 task = lab.Task(spread, [(np.eye(2),)], marking_inputs=[(np.array([123.25, 0]),)])
 """
-ROWS = "\n| `spread` | 2.5 | It passes. |\n| Question 8: more | 4 | A reason. |"
+ROWS = "\n| `spread` | 2.5 | It passes. |\n| Question 8: `train` | 4 | A reason. |"
 
 
 def own_version(folder, rows=ROWS, tasks=OWN):
@@ -61,6 +61,7 @@ def test_a_lecturers_marks_tasks_and_questions_are_read(tmp_path):
         ({"rows": ""}, "no marks for question 8 and spread"),
         ({"rows": ROWS + "\n| Question 9 | 1 | |"}, "names question 9"),
         ({"rows": ROWS.replace("2.5", "some")}, "number of marks for '`spread`'"),
+        ({"rows": ROWS + "\n| `loss` | 9 | |"}, "marks for loss twice"),
         ({"tasks": ""}, "tasks.py has no lab.Task for spread"),
         ({"tasks": OWN.replace("marking_inputs", ")#")}, "Give marking_inputs"),
     ],

@@ -32,6 +32,8 @@ def settings_of(notebook: Json) -> dict[str, Any]:
     for line in "\n".join(code).splitlines():
         name, _, value = (part.strip(" ") for part in line.partition("="))
         if name.isupper() and line.startswith(name):
-            with suppress(SyntaxError, ValueError, TypeError):
+            with suppress(
+                SyntaxError, ValueError, TypeError, MemoryError, RecursionError
+            ):
                 values[name] = ast.literal_eval(value)
     return values

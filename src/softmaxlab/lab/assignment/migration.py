@@ -19,8 +19,10 @@ _DATA = "assignment.load(DATASET, TARGET)"
 _REWRITES = {
     _OLD_IMPORT: "from softmaxlab.lab import assignment\n"
     "from softmaxlab.lab.assignment import migration",
-    r"\b(notes = report\.Notes|notes\.show|report\.show_(title|scores))\(.*\)": "pass",
+    r"\b(notes = report\.Notes|notes\.show|report\.show_title)\(.*\)": "pass",
     r"report\.say_as_typed\(report\.sentences.*\)": "pass",
+    r"report\.show_scores\((\w+)\)": r"display(\1.table[['accuracy', "
+    r"'balanced_accuracy', 'log_loss', 'weights']].round(3))",
     r"report\.can_train\(": "assignment.can_train(",
     r"report\.show_data\(.*\)": f"assignment.show_data({_DATA})",
     r"report\.show_losses\((\w+), \w+, (.*)\)": r"assignment.show_losses("

@@ -100,8 +100,8 @@ def own_tasks(folder: Path) -> dict[str, Task]:
 
 def _question_in(text: str) -> str:
     if not (number := _NUMBER.search(text.partition("\n")[0])):
-        raise ValueError(f"Give this question its number: {text[:60]!r}")
-    return f"question {number[0]}"
+        raise ValueError(f"No question's number stands in {text[:60]!r}.")
+    return f"question {int(number[0])}"
 
 
 def _rubric(notebook: Json) -> dict[str, tuple[float, str]]:
@@ -112,6 +112,9 @@ def _rubric(notebook: Json) -> dict[str, tuple[float, str]]:
         part, marks, criterion, *_ = [*map(str.strip, line.split("|")), "", ""]
         if not re.fullmatch(r"\d+(\.\d+)?", marks):
             raise ValueError(f"The rubric needs a number of marks for {part!r}.")
-        for name in re.findall(r"`(\w+)`", part) or [_question_in(part)]:
+        tasks = re.findall(r"`(\w+)`", part) if part.startswith("`") else []
+        for name in tasks or [_question_in(part)]:
+            if name in rows:
+                raise ValueError(f"The rubric gives marks for {name} twice.")
             rows[name] = float(marks), criterion
     return rows
