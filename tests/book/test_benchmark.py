@@ -19,7 +19,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from softmaxlab import Similarities, TunedSoftmax, load_dataset
 from softmaxlab.book import benchmark, experiments
 from softmaxlab.book.benchmark.analysis import record
-from softmaxlab.data import Dataset, pmlb
+from softmaxlab.data import Dataset
+from softmaxlab.data.download import PUBLISHED
 from softmaxlab.evaluation.intervals import Interval, corrected_interval
 
 # Accuracy in %, log-loss and seconds. The first two datasets are one source.
@@ -182,7 +183,7 @@ def test_a_pmlb_file_is_found_verified_and_split(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"checksum.*datasets/yeast/yeast\.tsv\.gz"):
         benchmark.load("yeast")
     digest = hashlib.sha256(content).hexdigest()
-    monkeypatch.setitem(vars(pmlb)["_SHA256"], "yeast", digest)
+    monkeypatch.setitem(PUBLISHED["pmlb"]["yeast"], "sha256", digest)
     data = benchmark.load("yeast")
     assert (data.X.to_numpy().tolist(), data.y.tolist()) == ([[1, 2], [3, 4]], [0, 1])
 

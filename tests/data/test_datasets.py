@@ -202,7 +202,7 @@ def test_a_dataset_of_the_suite_is_sought_in_three_places(
 ):
     server.body = b"@attribute x real\n@attribute k {a,A}\n@data\n1,a\n?,A\n"
     digest = hashlib.sha256(server.body).hexdigest()
-    monkeypatch.setitem(vars(suite)["_PUBLISHED"]["glass"], "sha256", digest)
+    monkeypatch.setitem(download.PUBLISHED["suite"]["glass"], "sha256", digest)
     monkeypatch.setattr(suite, "MIRROR", download.PUBLISHER)
     monkeypatch.setenv("SOFTMAXLAB_DATA", str(tmp_path))
     (tmp_path / "suite").mkdir()

@@ -14,6 +14,8 @@ import pandas as pd
 
 from softmaxlab.data import Dataset
 
+_LIBRARIES = "softmaxlab", "sklearn", "numpy", "pandas"  # their code is in no key
+
 
 def key_of(*call: Any) -> str:
     """Return ten hexadecimal digits for an experiment and its arguments."""
@@ -23,12 +25,7 @@ def key_of(*call: Any) -> str:
 def describe(value: Any, seen: set[int]) -> str:
     """Return text that changes with the value, and not with the machine."""
     if isinstance(function := inspect.unwrap(value), FunctionType):
-        if function.__module__.partition(".")[0] in (
-            "softmaxlab",
-            "sklearn",
-            "numpy",
-            "pandas",
-        ):
+        if function.__module__.partition(".")[0] in _LIBRARIES:
             return str(function.__qualname__)
         if id(function) in seen:
             return str(function.__name__)

@@ -4,13 +4,17 @@ import hashlib
 import os
 import tempfile
 import time
+import tomllib
 import warnings
 import zipfile
 import zlib
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path, PurePosixPath
 
 import requests
+
+from softmaxlab.i18n import tr
 
 with warnings.catch_warnings():
     # In a notebook, pooch's progress bar warns that it will be plain text.
@@ -21,6 +25,7 @@ with warnings.catch_warnings():
 PUBLISHER = "https://archive.ics.uci.edu/static/public/"
 TIMEOUT_SECONDS = (4.0, 10.0)  # to connect, and between two pieces of the answer
 PAUSES_SECONDS = (0.5, 2.0)  # before the second try, and before the third
+PUBLISHED = tomllib.loads(files(__package__).joinpath("published.toml").read_text())
 _LARGEST_FILE = 50_000_000
 _LONGEST_PAUSE_SECONDS = 30
 
@@ -63,23 +68,31 @@ def locate(file: PublishedFile) -> Path:
             if not own.is_file():
                 continue
             if not file.matches(own.read_bytes()):
-                raise OSError(
-                    f"{own} is not the published file: its checksum differs, as it "
-                    f"does once a spreadsheet has saved it. Replace it with "
-                    f"{file.member} from {file.url}, or read it with read_table."
+                changed = tr(
+                    "{own} is not the published file: its checksum differs, as it does "
+                    "once a spreadsheet has saved it. Replace it with {name} from "
+                    "{url}, or read it with read_table.",
+                    own=own,
+                    name=file.member,
+                    url=file.url,
                 )
+                raise OSError(changed)
             return own
     cached = cache_folder() / file.name
     if not (cached.is_file() and file.matches(cached.read_bytes())):
         try:
             _download(file, cached)
         except (OSError, KeyError, zipfile.BadZipFile, zlib.error) as error:
-            raise OSError(
-                f"Could not download {file.name} ({_cause(error)}). Fetch {file.url}, "
-                f"{'unzip it, ' if file.archive else ''}and put {file.name} in "
-                f"{cached.parent} or in a folder named by the environment variable "
-                "SOFTMAXLAB_DATA" + (f" (now {folder})." if folder else ".")
-            ) from error
+            failed = tr(
+                "Could not download {name} ({cause}). Fetch {url}, unzip it if it is a "
+                "zip archive, and put {name} in {cache} or in a folder named by the "
+                "environment variable SOFTMAXLAB_DATA.",
+                name=file.name,
+                cause=_cause(error),
+                url=file.url,
+                cache=cached.parent,
+            )
+            raise OSError(failed) from error
     return cached
 
 
@@ -94,7 +107,7 @@ def _download(file: PublishedFile, destination: Path) -> None:
                 content = member.read(_LARGEST_FILE)
             fetched.write_bytes(content)
         if not file.matches(fetched.read_bytes()):
-            raise OSError("its checksum is not the published one")
+            raise OSError(tr("its checksum is not the published one"))
         fetched.replace(destination)
 
 
@@ -134,16 +147,16 @@ def _is_about_certificate(error: Exception) -> bool:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, KeyError):
-        return "the archive does not hold it"
+        return tr("the archive does not hold it")
     if not isinstance(error, OSError):
-        return "the answer is not a sound zip archive"
+        return tr("the answer is not a sound zip archive")
     if not isinstance(error, requests.RequestException):
         return str(error)
     if error.response is not None:
-        return f"the server answered {error.response.status_code}"
+        return tr("the server answered {status}", status=error.response.status_code)
     if _is_about_certificate(error):
-        return (
+        return tr(
             "the server's certificate could not be verified; check this computer's "
             "clock, or name your network's certificates in REQUESTS_CA_BUNDLE"
         )
-    return "the connection failed or timed out"
+    return tr("the connection failed or timed out")

@@ -1,47 +1,43 @@
 """Small two-dimensional problems whose right boundary can be seen by eye."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from softmaxlab._support.arrays import Array, Labels
 from softmaxlab.data.dataset import Dataset
 from softmaxlab.i18n import tr
 
-Labels: TypeAlias = NDArray[np.int64]
-Points: TypeAlias = NDArray[np.float64]
 
-
-def _polar(radius: Points | float, angle: Points) -> Points:
+def _polar(radius: Array | float, angle: Array) -> Array:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def _blobs(labels: Labels, position: Points) -> Points:
+def _blobs(labels: Labels, position: Array) -> Array:
     return _polar(2.0, np.pi / 2 + 2 * np.pi * labels / 3)
 
 
-def _moons(labels: Labels, position: Points) -> Points:
+def _moons(labels: Labels, position: Array) -> Array:
     upper = _polar(1.0, np.pi * position) - [0.5, 0.25]
     return np.where(labels[:, None] == 0, upper, -upper)
 
 
-def _rings(labels: Labels, position: Points) -> Points:
+def _rings(labels: Labels, position: Array) -> Array:
     return _polar(np.where(labels == 0, 1.0, 0.45), 2 * np.pi * position)
 
 
-def _xor(labels: Labels, position: Points) -> Points:
+def _xor(labels: Labels, position: Array) -> Array:
     side = np.where(position < 0.5, -1.0, 1.0)
     return np.column_stack([side, np.where(labels == 0, side, -side)])
 
 
-def _spirals(labels: Labels, position: Points) -> Points:
+def _spirals(labels: Labels, position: Array) -> Array:
     return _polar(0.15 + 0.85 * position, 2 * np.pi * (labels / 3 + 0.8 * position))
 
 
 # name: (noise-free shape, number of classes, standard deviation of the noise)
-TOYS: dict[str, tuple[Callable[[Labels, Points], Points], int, float]] = {
+TOYS: dict[str, tuple[Callable[[Labels, Array], Array], int, float]] = {
     "blobs": (_blobs, 3, 0.85),
     "moons": (_moons, 2, 0.18),
     "rings": (_rings, 2, 0.1),

@@ -8,7 +8,6 @@ from softmaxlab.book.figures.geometry import (
     growing,
     path_figure,
     simplex_figure,
-    spline_figure,
     surface_of,
 )
 from softmaxlab.book.figures.planes import lift_figure, plane_figure

@@ -1,4 +1,4 @@
-"""Pictures of the mathematics: a simplex, a loss surface, balls, paths, a spline."""
+"""Pictures of the mathematics: a simplex, a loss surface, balls and paths."""
 
 from collections.abc import Callable, Mapping
 
@@ -113,25 +113,6 @@ def path_figure(paths: Mapping[str, pd.DataFrame]) -> Figure:
             axes.plot(path[feature], color=colour, linewidth=1.2, zorder=2 + grows)
         axes.set(xscale="log", xlabel=tr(r"strength $\lambda$"), title=name)
     panels[0].set_ylabel(tr("weight"))
-    return figure
-
-
-def spline_figure(column: Array, ramps: Array, weights: Array) -> Figure:
-    """A spline's ramps along one input, beside their weighted sum."""
-    figure, (parts, whole) = new_figure(1, 2, size=(NARROW, 2.0), sharex=True)
-    for d, ramp in enumerate(ramps.T):
-        parts.plot(column, ramp, color=class_colour(d), linestyle=["-", "--"][d % 2])
-        middle = np.abs(ramp - 0.5).argmin()
-        parts.text(
-            column[middle], 0.5, rf"$\rho_{{{d + 1}}}$ ", ha="right", va="bottom"
-        )
-        rising = (ramp > 0) & (ramp < 1)
-        piece = ramps[rising] @ weights
-        whole.plot(column[rising], piece, color=class_colour(d), linewidth=3)
-    whole.plot(column, ramps @ weights, color=INK, linewidth=0.8)
-    whole.grid()
-    parts.set(xlabel=tr(r"input $\tilde{x}$"), ylabel=tr("ramps"), yticks=(0, 1))
-    whole.set(xlabel=tr(r"input $\tilde{x}$"), ylabel=tr("weighted sum"))
     return figure
 
 
