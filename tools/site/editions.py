@@ -35,6 +35,10 @@ def translate_page(name: str, text: str, translate: Translate) -> str:
     if name.endswith(IN_ENGLISH):
         title, rest = text.split("\n", 1)
         return f"{translate_markdown(title, translate)}\n{rest}"
+    if name.endswith("glossary"):
+        start, *entries = re.split(r"(?m)^(?=## )", translate_markdown(text, translate))
+        # This encoding has the common hanzi in the order of their pinyin.
+        return start + "\n".join(sorted(entries, key=lambda e: e.lower().encode("gb18030")))
     return translate_markdown(text, translate)
 
 
@@ -98,7 +102,7 @@ def link_to_twin(app: Sphinx, name: str, template: str, context: dict, _) -> Non
     address = Path(os.path.relpath(".", Path(name).parent), twin, f"{name}.html")
     code, label = ("en", "English") if chinese else ("zh-CN", "中文")
     link = f'<a href="{address.as_posix()}" lang="{code}" hreflang="{code}">{label}</a>'
-    notice = f"{word('translated')} · " if chinese else ""
+    notice = f"{word('translated')} " if chinese else ""
     context["body"] = f'<p class="twin">{notice}{link}</p>{context["body"]}'
 
 

@@ -91,9 +91,9 @@ def explain_check(cell: NotebookNode) -> None:
     from softmaxlab.symbolic.statements import STATEMENTS
 
     cell.metadata = nbformat.from_dict({"tags": ["check", "remove-input"]})
-    words = explain(STATEMENTS[CALL.search(cell.source)[2]])
-    fold = f"{opening('check')}\n\n{words}\n\n</details>"
-    cell.outputs.append(new_output("display_data", {"text/markdown": fold}))
+    if words := explain(STATEMENTS[CALL.search(cell.source)[2]]):
+        fold = f"{opening('check')}\n\n{words}\n\n</details>"
+        cell.outputs.append(new_output("display_data", {"text/markdown": fold}))
 
 
 def fold_solutions(cells: list[NotebookNode], keep: bool) -> list[NotebookNode]:

@@ -5,31 +5,44 @@ in its place. It is a script because a page opened from disk may fetch nothing.
 """
 
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 from docutils import nodes
+from docutils.utils.math.tex2unichar import mathalpha as LETTERS
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
 # These pages name every term, and teach none.
 REFERENCE = ("abstract", "checked-results", "api", "glossary", "bibliography")
+NOT_PROSE = nodes.math_block, nodes.literal_block, nodes.system_message, nodes.section
+# A term of the glossary, its Chinese names, and the section that teaches it.
+ENTRY = re.compile(r'## (.+)\n\n<span lang="zh">(.+?)</span>.*\((.+)\.\w+#(.+)\)\n')
 
 
 def prose_of(node: nodes.Node) -> str:
     if isinstance(node, nodes.Text):
         return str(node)
-    if isinstance(node, nodes.math):  # a letter reads well as text; a formula does not
-        return node.astext() if node.astext().isalnum() else "…"
+    if isinstance(node, nodes.math):
+        return as_text(node.astext())
     if isinstance(node, nodes.raw):
         return caption_of(node.astext())
-    if isinstance(node, nodes.math_block | nodes.system_message | nodes.section):
-        return " "
-    if node.get("mime_type") == "text/plain":  # a form of an output that no page shows
+    is_code = node.get("nb_element") == "cell_code_source" or "hide" in node["classes"]
+    # No page shows an output's plain form where it has another.
+    if is_code or isinstance(node, NOT_PROSE) or node.get("mime_type") == "text/plain":
         return " "
     text = "".join(map(prose_of, node.children))
     return text if isinstance(node, nodes.Inline) else f"{text} "
+
+
+def as_text(tex: str) -> str:
+    """A few letters read well as text; a formula does not."""
+    text = re.sub(r"\\mathbf\{(\w)\}", r"\1", tex)
+    text = re.sub(r"\\(\w+)", lambda name: LETTERS.get(name[1], name[0]), text)
+    return "…" if re.search(r"[\\{^_]", text) else text.replace("'", "′")
 
 
 def caption_of(html: str) -> str:
@@ -38,7 +51,7 @@ def caption_of(html: str) -> str:
         return " "
     soup = BeautifulSoup(f"<p{caption}</p>", "html.parser")
     for formula in soup.select(".math"):
-        formula.string = "…"
+        formula.string = as_text(formula.get_text()[2:-2])
     for link in soup.select("a.svg"):
         link.decompose()
     return f"{soup.get_text()} "
@@ -47,14 +60,26 @@ def caption_of(html: str) -> str:
 def sections_of(doctree: nodes.document) -> Iterator[dict]:
     for section in doctree.findall(nodes.section):
         body = [each for each in section[1:] if not isinstance(each, nodes.section)]
+        inside = [node for each in body for node in each.findall()]
         defined = (nodes.strong, addnodes.desc_name)
-        terms = [t for each in body for t in each.findall() if isinstance(t, defined)]
+        code = (node.astext() for node in inside if isinstance(node, nodes.literal_block))
         yield {
             "anchor": section["ids"][0],
             "heading": prose_of(section[0]).strip(),
-            "terms": [prose_of(term).strip() for term in terms],
+            "terms": [prose_of(t).strip() for t in inside if isinstance(t, defined)],
             "text": " ".join("".join(map(prose_of, body)).split()),
+            "code": " ".join(sorted({*re.findall(r"[A-Za-z_]{3,}", " ".join(code))})),
         }
+
+
+def glossary_of(app: Sphinx) -> dict[str, list[str]]:
+    """The names of the terms that each section teaches, in both languages."""
+    names = defaultdict(list)
+    for file in Path(app.srcdir).glob("chapters/*-glossary.md"):
+        for term, chinese, page, slug in ENTRY.findall(file.read_text("utf-8")):
+            address = f"chapters/{page}#{nodes.make_id(slug)}"
+            names[address] += [term, *re.findall("[^、（）]+", chinese)]
+    return names
 
 
 def keep_sections(app: Sphinx, doctree: nodes.document) -> None:
@@ -69,7 +94,8 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
         for name, sections in sorted(app.env.sections.items())
         if name in app.env.found_docs
     ]
-    script = f"const PROSE = {json.dumps(pages, ensure_ascii=False)};\n"
+    index = {"pages": pages, "glossary": glossary_of(app)}
+    script = f"const PROSE = {json.dumps(index, ensure_ascii=False)};\n"
     Path(app.outdir, "_static", "prose.js").write_text(script, "utf-8")
 
 

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from sympy import Add, Dummy, Expr, Mul, S, Sum
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import delta, diag, partial, transpose, whole
 
 Shape: TypeAlias = tuple[Expr, Expr]
@@ -39,12 +40,17 @@ def shape(formula: Expr) -> Shape:
         if function[1] == variable[1] == 1:
             return variable[0], function[0]
         raise ValueError(
-            f"The derivative of {describe(function)} with respect to "
-            f"{describe(variable)} has more than two indices, so it is not a matrix."
+            tr(
+                "The derivative of {function} with respect to {variable} has more "
+                "than two indices, so it is not a matrix.",
+                function=describe(function),
+                variable=describe(variable),
+            )
         )
     if isinstance(formula, Add):
         if len(set(shapes)) > 1:
-            raise ValueError(f"Cannot add {' to '.join(map(describe, shapes))}.")
+            one, other, *_ = map(describe, dict.fromkeys(shapes))
+            raise ValueError(tr("Cannot add {left} to {right}.", left=one, right=other))
         return shapes[0]
     if isinstance(formula, Mul):
         first, rest = _split(formula)
@@ -52,16 +58,24 @@ def shape(formula: Expr) -> Shape:
         if not first.has(whole) or not rest.has(whole):
             return left if first.has(whole) else right
         if left[1] != right[0]:
-            raise ValueError(f"Cannot multiply {describe(left)} by {describe(right)}.")
+            raise ValueError(
+                tr(
+                    "Cannot multiply {left} by {right}.",
+                    left=describe(left),
+                    right=describe(right),
+                )
+            )
         return left[0], right[1]
-    raise ValueError(f"{formula.func} is not an operation on matrices.")
+    raise ValueError(
+        tr("{formula} is not an operation on matrices.", formula=formula.func)
+    )
 
 
 def require_same_shape(first: Expr, second: Expr) -> None:
     """Raise ValueError unless the two sides of an equation have one shape."""
     if shape(first) != shape(second):
-        sides = f"{describe(shape(first))} and {describe(shape(second))}"
-        raise ValueError(f"The two sides have different shapes: {sides}.")
+        left, right = describe(shape(first)), describe(shape(second))
+        raise ValueError(f"The two sides have different shapes: {left} and {right}.")
 
 
 def describe(size: Shape) -> str:

@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from sympy import Basic, Expr, Ge, Indexed, Le, Product, S, Sum
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import (
     INPUTS,
     LAST,
@@ -147,9 +148,16 @@ class Scope:
         """Raise Undecided if the definitions may miss a way that the variable acts."""
         name = head(variable)
         if not (variable.is_Symbol or isinstance(variable, Indexed)):
-            raise Undecided(f"{variable} is not one symbol or one entry")
+            raise Undecided(
+                tr("{variable} is not one symbol or one entry", variable=variable)
+            )
         if name in self.whole_numbers or name in self.fixed:
-            raise Undecided(f"{spelt(name)} is a whole number, so it has no derivative")
+            raise Undecided(
+                tr(
+                    "{name} is a whole number, so it has no derivative",
+                    name=spelt(name),
+                )
+            )
         followed = {a: b for a, b in self._sources.items() if a not in {name, *loose}}
         met = reach(names(function), followed)
         for other in sorted(met, key=str):
@@ -159,16 +167,22 @@ class Scope:
             known += [] if other in followed else [self.elsewhere]
             if name in reach([other], *known):
                 raise Undecided(
-                    f"{spelt(other)} depends on {spelt(name)}, but no formula here "
-                    "says how"
+                    tr(
+                        "{other} depends on {name}, but no formula here says how",
+                        other=spelt(other),
+                        name=spelt(name),
+                    )
                 )
             # In a chain rule the data and the weights stay as they are; z does not.
             is_inner = other not in INPUTS or name in INPUTS
             is_source = other in reach([name], MADE_FROM, self._sources)
             if is_source and other in _CHAIN and (is_inner or name not in met):
                 raise Undecided(
-                    f"{spelt(name)} is made from {spelt(other)}, and not the other way "
-                    "round"
+                    tr(
+                        "{name} is made from {other}, and not the other way round",
+                        name=spelt(name),
+                        other=spelt(other),
+                    )
                 )
 
     @cached_property
@@ -249,7 +263,9 @@ class Scope:
 def _widest(axis: Axis, ranges: list[Range]) -> Range:
     firsts, lasts = zip(*ranges, strict=True)
     if not all((end - ends[0]).is_number for ends in (firsts, lasts) for end in ends):
-        raise Undecided(f"the sums disagree about the length of {spelt(axis[0])}")
+        raise Undecided(
+            tr("the sums disagree about the length of {axis}", axis=spelt(axis[0]))
+        )
     return min(firsts, key=lambda e: e - firsts[0]), max(
         lasts, key=lambda e: e - lasts[0]
     )

@@ -49,11 +49,23 @@
   };
 
   document.addEventListener("DOMContentLoaded", () => {
+    // The header stays in view, so the link to the other edition moves there.
+    for (const link of all("article .twin a")) {
+      const place = make("span", { className: "twin" });
+      place.append(link);
+      (document.querySelector(".article-header-buttons") ?? document.querySelector("article .twin")).prepend(place);
+    }
     for (const image of all(".book-figure img")) {
       const button = make("button", { className: "enlarge", textContent: WORDS.enlarge });
       image.after(button);
       for (const each of [image, button]) each.addEventListener("click", () => enlarge(image));
     }
+  });
+
+  // Both editions have the same anchors, so the link to the other keeps the reader's place.
+  addEventListener("scroll", () => {
+    const passed = all("article section section[id]").filter((each) => each.getBoundingClientRect().top < innerHeight / 3);
+    for (const link of all(".twin a")) link.hash = passed.at(-1)?.id ?? "";
   });
 
   // A link within the page would leave the contents drawer open over its target.

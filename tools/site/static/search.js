@@ -15,16 +15,48 @@
       .replace(/(?<=\w{3})ou?r/g, "ou?r")
       .replace(/cent(er|re)/, "cent(?:er|re)")
       .replace(/[aeou]/g, (vowel) => ACCENTED[vowel]) + "[a-z]*";
-  const pattern = (words) => new RegExp(`(?:(?<![a-z])|(?![a-z]))${words.map(spellings).join("[\\s\\-–]*")}`, "gi");
+  // A Latin word matches at a word's start. Hanzi have no spaces between their words.
+  const pattern = (words) => new RegExp(`(?:(?<![a-z])|(?![a-z]))${words.map(spellings).join("[\\s\\-–的]*")}`, "gi");
 
-  const score = (section, phrase, words) => {
-    const all = `${section.heading} ${section.text}`;
-    if (!words.every((word) => all.match(word))) return 0;
-    const fraction = (text) => (text.match(phrase)?.[0].length ?? 0) / text.length;
-    // The more of a heading or a bold term the phrase is, the more it is the subject.
-    const [heading, term] = [[section.heading], section.terms].map((texts) => Math.max(0, ...texts.filter(Boolean).map(fraction)));
-    const mentions = all.match(phrase)?.length ?? 0;
-    return 1 + Math.min(mentions, 8) + (heading && 20 + 30 * heading) + (term && 10 + 30 * term);
+  // What makes a question of a term, and the book's words for other common ones.
+  const FILLER = new Set("a an and are between difference do does explain for how i in is it mean meaning my of on should the to use versus vs we what when which why with work works".split(" "));
+  const CHINESE_FILLER = /为什么|是什么|什么是|什么|怎么样?|怎样|如何|有什么|意思|区别|作用|原理|定义|公式|请问|可以|需要|[的是吗呢要用和与办]|啥/g;
+  const SYNONYMS = [
+    [/tradeoff/g, "trade-off"], [/back[\s-]*prop\w*/g, "backpropagation"], [/over[\s-]fit/g, "overfit"],
+    [/雅[克各]比/g, "雅可比"], [/求导/g, "导数"], [/梯度检查/g, "梯度检验"], [/独热码|one-?hot编码/g, "独热"],
+    [/正规化|规则化/g, "正则化"], [/泄露/g, "泄漏"], [/不均衡/g, "不平衡"], [/最大似然/g, "极大似然"],
+  ];
+  const wordsOf = (text) => {
+    let plain = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
+    for (const [other, ours] of SYNONYMS) plain = plain.replace(other, ours);
+    const split = (each) => [...new Intl.Segmenter("zh", { granularity: "word" }).segment(each)].filter((word) => word.isWordLike).map((word) => word.segment);
+    const telling = split(plain.replace(CHINESE_FILLER, " ")).filter((word) => !FILLER.has(word));
+    return telling.length ? telling : split(plain);
+  };
+
+  // The fraction of a text that a pattern matches.
+  const fraction = (text, found) => (text.match(found) ?? []).join("").length / (text.length || 1);
+
+  const rank = (words) => {
+    const sections = PROSE.pages.flatMap((page) => page.sections.map((section) => ({ ...page, section })));
+    const [phrase, patterns] = [pattern(words), words.map((word) => pattern([word]))];
+    const anyWord = new RegExp(patterns.map((each) => each.source).join("|"), "gi");
+    // A rare word says more than a common one: its inverse document frequency.
+    const weights = patterns.map((each) => Math.log(1 + sections.length / (1 + sections.filter(({ section }) => section.text.match(each)).length)));
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const covered = (text) => (text.match(phrase) ? 1 : patterns.reduce((sum, each, at) => sum + (text.match(each) ? weights[at] : 0), 0) / total);
+    // The more of a name the query is, and the more of the query it is, the more it is the subject.
+    const likeness = (names) => Math.max(0, ...names.map((name) => covered(name) ** 2 * (0.4 + 0.6 * fraction(name, anyWord) ** 2)));
+    const score = ({ page, teaches, section: { anchor, heading, terms, text, code } }) => {
+      const taught = likeness(PROSE.glossary[`${page}#${anchor}`] ?? []);
+      const found = Math.max(taught, covered(`${heading} ${text}`), 0.6 * covered(code));
+      if (found < 0.6) return 0;
+      const mentions = Math.min(text.match(phrase)?.length ?? 0, 8);
+      return (10 * found ** 2 + mentions + 30 * likeness([heading]) + 25 * likeness(terms) + 70 * taught) * (teaches ? 1 : 0.15);
+    };
+    const ranked = sections.map((each) => ({ ...each, score: score(each) })).filter((each) => each.score);
+    const rarestFirst = patterns.map((each, at) => [each, weights[at]]).sort((a, b) => b[1] - a[1]).map(([each]) => each);
+    return ranked.sort((a, b) => b.score - a.score).slice(0, MOST_RESULTS).map((each) => result(each, [phrase, ...rarestFirst]));
   };
 
   const result = ({ page, sections, section }, patterns) => {
@@ -46,21 +78,12 @@
   };
 
   const search = (text) => {
-    const words = text.toLowerCase().replace("tradeoff", "trade-off").normalize("NFD").replace(/\p{M}/gu, "").split(/[\s\-–"]+/).filter(Boolean);
-    const patterns = [words, ...words.map((word) => [word])].map(pattern);
-    const ranked = PROSE.flatMap((page) =>
-      page.sections.map((section) => ({
-        ...page,
-        section,
-        score: score(section, patterns[0], patterns.slice(1)) * (page.teaches ? 1 : 0.15),
-      })),
-    )
-      .filter((each) => each.score && words.length)
-      .sort((a, b) => b.score - a.score);
+    const words = wordsOf(text);
+    const results = words.length ? rank(words) : [];
     const list = make("ul", { className: "search" });
-    list.append(...ranked.slice(0, MOST_RESULTS).map((each) => result(each, patterns)));
+    list.append(...results);
     const heading = make("h2", { textContent: WORDS.results });
-    document.getElementById("search-results").replaceChildren(heading, ranked.length ? list : WORDS.nothing);
+    document.getElementById("search-results").replaceChildren(heading, results.length ? list : WORDS.nothing);
   };
 
   // Sphinx's own script starts the search, after this listener has run.

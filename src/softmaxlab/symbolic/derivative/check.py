@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sympy import Abs, Expr, Heaviside, Max, Min, Piecewise, Rational, sign
 from sympy.core.function import AppliedUndef
 
-from softmaxlab.i18n import localise
+from softmaxlab.i18n import tr, trn
 from softmaxlab.symbolic.derivative.own_symbols import sums_along_axes
 from softmaxlab.symbolic.derivative.question import Question, read
 from softmaxlab.symbolic.notation import SIZES, K, M, N
@@ -66,15 +66,16 @@ class DerivativeCheck:
         return self.verdict == "correct"
 
     def __repr__(self) -> str:
-        return localise(self._in_english())
-
-    def _in_english(self) -> str:
         if self.verdict == "correct":
-            return self.verdict
+            return tr("correct")
         if self.verdict == "could not decide":
-            count = f"{self.agreed} random point{'' if self.agreed == 1 else 's'}"
-            evidence = f"\nthe two agreed at {count}, which is no proof"
-            return f"could not decide: {self.reason}" + evidence * bool(self.agreed)
+            evidence = trn(
+                "the two agreed at {n} random point, which is no proof",
+                "the two agreed at {n} random points, which is no proof",
+                self.agreed,
+            )
+            verdict = tr("could not decide: {reason}", reason=self.reason)
+            return f"{verdict}\n{evidence}" if self.agreed else verdict
         for digits in range(6, 18):  # as many as show the difference
             true, claimed = (
                 f"{v:.{digits}g}" for v in (self.true_value, self.claimed_value)
@@ -82,9 +83,9 @@ class DerivativeCheck:
             if true != claimed:
                 break
         where = ", ".join(f"{name} = {value}" for name, value in self.point.items())
-        return f"wrong: the derivative is {true}, but the formula gives {claimed}" + (
-            f"\nat {where}" if where else ""
-        )
+        wrong = tr("wrong: the derivative is {true}, but the formula gives {claimed}")
+        place = "\n" + tr("at {point}", point=where) if where else ""
+        return wrong.format(true=true, claimed=claimed) + place
 
 
 def check_derivative(function: Expr, variable: Expr, claimed: Expr) -> DerivativeCheck:
@@ -148,7 +149,7 @@ def check_derivative(function: Expr, variable: Expr, claimed: Expr) -> Derivativ
     further = _at_the_sizes_meant(question, [*_OTHER_SIZES, *_around_kinks(question)])
     if further.verdict == "wrong":
         return further
-    return replace(outcome, reason="no proof was found")
+    return replace(outcome, reason=tr("no proof was found"))
 
 
 def _around_kinks(question: Question) -> list[PointSpec]:
@@ -183,7 +184,8 @@ def _at_the_sizes_meant(question: Question, plan: list[PointSpec]) -> Derivative
     if there.verdict == "wrong":
         return there
     sizes = ", ".join(f"{name} = {size}" for name, size in hinted.items())
-    return replace(there, reason=f"it may hold for {sizes}, but not for every size")
+    reason = tr("it may hold for {sizes}, but not for every size", sizes=sizes)
+    return replace(there, reason=reason)
 
 
 def _at_points(question: Question, plan: list[PointSpec]) -> DerivativeCheck:
@@ -202,17 +204,21 @@ def _at_points(question: Question, plan: list[PointSpec]) -> DerivativeCheck:
             # Only whole numbers hit an isolated singularity, as w/|w| has at 0.
             is_generic = point.spec.numbers is FINE and not isinstance(fault, Extreme)
             if true is not None and is_generic:
-                reason = reason or f"your formula has no value ({fault}) at {point}"
+                reason = reason or tr(
+                    "your formula has no value ({fault}) at {point}",
+                    fault=fault,
+                    point=point,
+                )
             continue
         if not differ:
             agreed += 1
         elif derivative.has(AppliedUndef) or claimed.has(AppliedUndef):
-            reason = "the answer depends on a function that has no formula"
+            reason = tr("the answer depends on a function that has no formula")
         else:
             values = _float(true), _float(found)
             return DerivativeCheck("wrong", point.listed(), *values, "", agreed)
-    if not agreed:
-        reason = reason or f"no point was found at which both have a value{obstacle}"
+    if not agreed and not reason:
+        reason = tr("no point was found at which both have a value") + obstacle
     return DerivativeCheck("could not decide", reason=reason, agreed=agreed)
 
 

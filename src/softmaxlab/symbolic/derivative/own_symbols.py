@@ -20,6 +20,7 @@ from sympy import (
 )
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic import notation as book
 from softmaxlab.symbolic.derivative.unsupported import (
     require_expression,
@@ -115,7 +116,9 @@ def typed_names(formulas: list[Expr]) -> dict[Expr, Expr]:
     for name in every - typed.keys() - CHAIN - {book.drawn}:
         facts = {**name.assumptions0, **({"integer": True} if name in indices else {})}
         if facts.get("real") is False or facts.get("commutative") is False:
-            raise Undecided(f"{spelt(name)} is declared not to be a real number")
+            raise Undecided(
+                tr("{name} is declared not to be a real number", name=spelt(name))
+            )
         if name.is_Symbol and not name.is_real:
             typed[name] = Dummy(name.name, **{**facts, "real": True})
         elif not name.is_Symbol and (

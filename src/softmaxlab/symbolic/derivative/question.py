@@ -13,6 +13,7 @@ from sympy import (
     Symbol,
 )
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic import notation as book
 from softmaxlab.symbolic.definitions import gather
 from softmaxlab.symbolic.derivative.own_symbols import (
@@ -47,8 +48,11 @@ def read(function: Any, variable: Any, claimed: Any) -> Question:
     formulas = [scalar(each) for each in (function, variable, claimed)]
     if not isinstance(formulas[1], Symbol | Indexed):
         raise TypeError(
-            "The variable must be one symbol or one entry, such as z[i], and not "
-            f"{variable}."
+            tr(
+                "The variable must be one symbol or one entry, such as z[i], and "
+                "not {variable}.",
+                variable=variable,
+            )
         )
     decimals = {each for formula in formulas for each in formula.atoms(Float)}
     exact = {each: exactly(each) for each in decimals}
@@ -61,8 +65,12 @@ def read(function: Any, variable: Any, claimed: Any) -> Question:
             min(map(spelt, used & each)) for each in (_ONE_EXAMPLE, _ALL_EXAMPLES)
         )
         raise Undecided(
-            f"{one} belongs to one example and {every} to all of them, and nothing "
-            "says which example that is; keep to one kind"
+            tr(
+                "{one} belongs to one example and {every} to all of them, and "
+                "nothing says which example that is; keep to one kind",
+                one=one,
+                every=every,
+            )
         )
     if _is_primed(used) and head(variable) in (x, W, b):
         variable = _primed(variable)
@@ -129,16 +137,24 @@ def _require_a_link(function: Expr, variable: Expr, claimed: Expr) -> None:
         inner := used & {*book.MADE_FROM}
     ):
         raise Undecided(
-            f"{spelt(name)} is not one of the symbols that {min(map(spelt, inner))} is "
-            "made from; import those from softmaxlab.symbolic"
+            tr(
+                "{name} is not one of the symbols that {inner} is made from; import "
+                "those from softmaxlab.symbolic",
+                name=spelt(name),
+                inner=min(map(spelt, inner)),
+            )
         )
     books = {spelt(each): each for each in CHAIN} | {"loss": book.loss}
     for other in sorted(used - CHAIN, key=str):
         sources = reach([books.get(spelt(other), other)], book.MADE_FROM)
         if books.get(spelt(name)) in sources and (claimed != 0 or not other.is_Symbol):
             raise Undecided(
-                f"your own {spelt(other)} is not made from {spelt(name)}; write its "
-                "formula out, or import both from softmaxlab.symbolic"
+                tr(
+                    "your own {other} is not made from {name}; write its formula out, "
+                    "or import both from softmaxlab.symbolic",
+                    other=spelt(other),
+                    name=spelt(name),
+                )
             )
 
 
@@ -150,8 +166,11 @@ def _require_distinct(scope: Scope) -> None:
     for (spelling, _), found in sorted(alike.items()):
         if len(found) > 1 and not found & {x_, X_}:
             raise Undecided(
-                f"two different symbols are called {spelling}; make it once, or import "
-                "it from softmaxlab.symbolic"
+                tr(
+                    "two different symbols are called {spelling}; make it once, or "
+                    "import it from softmaxlab.symbolic",
+                    spelling=spelling,
+                )
             )
 
 

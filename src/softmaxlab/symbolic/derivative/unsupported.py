@@ -24,6 +24,7 @@ from sympy import (
     sympify,
 )
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import whole
 from softmaxlab.symbolic.scope import Undecided
 from softmaxlab.symbolic.walking import parts
@@ -37,30 +38,43 @@ def require_expression(value: Any) -> Expr:
     formula = sympify(value) if isinstance(value, Expr | Real) else None
     is_matrix = getattr(formula, "is_Matrix", False) or isinstance(formula, IndexedBase)
     if not isinstance(formula, Expr) or is_matrix or formula.has(whole):
-        raise TypeError(f"{value!r} is not a scalar SymPy expression. {_remedy(value)}")
+        raise TypeError(
+            tr(
+                "{value!r} is not a scalar SymPy expression. {remedy}",
+                value=value,
+                remedy=_remedy(value),
+            )
+        )
     for derivative in formula.atoms(Derivative):
         order = derivative.derivative_count
         if not S(order).is_Integer or order > _HIGHEST_ORDER:
             raise Undecided(
-                f"it contains a derivative of order {order}, and the highest that is "
-                f"supported is {_HIGHEST_ORDER}; carry it out first, with .doit()"
+                tr(
+                    "it contains a derivative of order {order}, and the highest that "
+                    "is supported is {most}; carry it out first, with .doit()",
+                    order=order,
+                    most=_HIGHEST_ORDER,
+                )
             )
     return formula
 
 
 def _remedy(value: Any) -> str:
     if isinstance(value, Xor):
-        return "Write a power as t**2: in Python, ^ means exclusive or."
+        return tr("Write a power as t**2: in Python, ^ means exclusive or.")
     if isinstance(value, str):
-        return "Write it without quotes, from t = sympy.Symbol('t'); a power is t**2."
-    if callable(value) and not isinstance(value, Expr):
-        return (
-            "Pass its value at a symbol, as in sympy.exp(t), and use SymPy's functions "
-            "in place of NumPy's. For NumPy code there is softmaxlab.check_gradient."
+        return tr(
+            "Write it without quotes, from t = sympy.Symbol('t'); a power is t**2."
         )
-    return (
-        "Build one from sympy.symbols or from softmaxlab.symbolic; of a matrix, take "
-        "one entry."
+    if callable(value) and not isinstance(value, Expr):
+        return tr(
+            "Pass its value at a symbol, as in sympy.exp(t), and use SymPy's "
+            "functions in place of NumPy's. For NumPy code there is "
+            "softmaxlab.check_gradient."
+        )
+    return tr(
+        "Build one from sympy.symbols or from softmaxlab.symbolic; of a "
+        "matrix, take one entry."
     )
 
 
@@ -72,22 +86,30 @@ def require_supported(formula: Expr) -> None:
 
 
 def _obstacle(part: Expr) -> str:
-    if isinstance(part, Integral | Limit):
-        kind = "an integral" if isinstance(part, Integral) else "a limit"
-        return f"it contains {kind}; evaluate that first, with .doit()"
+    if isinstance(part, Integral):
+        return tr("it contains an integral; evaluate that first, with .doit()")
+    if isinstance(part, Limit):
+        return tr("it contains a limit; evaluate that first, with .doit()")
     if isinstance(part, Sum | Product) and any(
         end.is_infinite for limit in part.limits for end in limit[1:]
     ):
-        return "it has infinitely many terms; use a closed form, which .doit() may find"
+        return tr(
+            "it has infinitely many terms; use a closed form, which .doit() may find"
+        )
     if not part.args:
         is_finite_real = part.is_Symbol or part.is_real
-        return "" if is_finite_real else f"{part} is not a finite real number"
+        return (
+            ""
+            if is_finite_real
+            else tr("{part} is not a finite real number", part=part)
+        )
     is_function = isinstance(part, Function) and (
         part.is_Piecewise or all(isinstance(each, Expr) for each in part.args)
     )
     if is_function or isinstance(part, _COMPOUNDS):
         return ""
-    return (
-        f"{type(part).__name__} is not supported; write it with arithmetic, finite "
-        "sums and functions of real numbers"
+    return tr(
+        "{part} is not supported; write it with arithmetic, finite sums and "
+        "functions of real numbers",
+        part=type(part).__name__,
     )

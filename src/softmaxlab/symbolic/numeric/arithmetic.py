@@ -33,6 +33,7 @@ from sympy import (
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import (
     B,
     N,
@@ -111,7 +112,7 @@ class Evaluator:
                 self._lines[formula] = self._value(formula, {})
             return self._lines[formula]
         except (ZeroDivisionError, OverflowError) as error:
-            raise NoValue("it divides by 0") from error
+            raise NoValue(tr("it divides by 0")) from error
 
     def holds(self, condition: Expr, bound: Bindings | None = None) -> bool:
         """Whether a condition is true at this point."""
@@ -149,7 +150,7 @@ class Evaluator:
             for value, condition in formula.args:
                 if self.holds(condition, bound):
                     return self._value(value, bound)
-            raise NoValue("none of its cases applies")
+            raise NoValue(tr("none of its cases applies"))
         if isinstance(formula, partial):
             return self._derivative(formula.args[0], formula.args[1:], bound)
         if isinstance(formula, expectation):
@@ -161,7 +162,7 @@ class Evaluator:
             inside = dict(zip(formula.variables, values, strict=True))
             return self._value(formula.expr, {**bound, **inside})
         if not isinstance(formula, Expr) or not all(a.is_scalar for a in formula.args):
-            raise NoValue(f"it contains {type(formula).__name__}")
+            raise NoValue(tr("it contains {formula}", formula=type(formula).__name__))
         return self._apply(formula, [self._value(part, bound) for part in formula.args])
 
     def _apply(self, formula: Expr, values: list[Value]) -> Value:
@@ -178,7 +179,7 @@ class Evaluator:
             exponent = values[1] * 0.7 * mp.mag(first) if formula.is_Pow else first
             is_plain = formula.is_Pow and (abs(values[1]) <= 2 or abs(first) == 1)
             if abs(exponent) > _LARGEST_EXPONENT and not is_plain:
-                raise Extreme("it is too large or too small to evaluate")
+                raise Extreme(tr("it is too large or too small to evaluate"))
         if formula.is_Pow:
             return self._real(mp.mpf(first) ** values[1])
         if isinstance(formula, AppliedUndef):  # some smooth function, fixed by its name
@@ -207,7 +208,7 @@ class Evaluator:
             number = number.evalf(self.digits)
             number = mp.mpf(number) if number.is_Number else mp.nan
         if isinstance(number, mp.mpc) or not mp.isfinite(number):
-            raise NoValue("it is not a real number")
+            raise NoValue(tr("it is not a real number"))
         return number
 
     def _add(self, terms: list[Value]) -> Value:
@@ -221,7 +222,7 @@ class Evaluator:
     def _whole(self, formula: Expr, bound: Bindings) -> int:
         value = self._value(formula, bound)
         if not isinstance(value, int) and value != int(value):
-            raise NoValue(f"{formula} is not an integer")
+            raise NoValue(tr("{formula} is not an integer", formula=formula))
         return int(value)
 
     def _place(self, name: Expr, bound: Bindings) -> Place:
@@ -240,7 +241,7 @@ class Evaluator:
         for axis, at in enumerate(indices):
             ends = self.scope.axes.get((name, axis))
             if ends and not 1 <= at <= self._value(ends[1], {}):
-                raise NoValue(f"{name} has no entry {at}")
+                raise NoValue(tr("{name} has no entry {at}", name=name, at=at))
         if name in self.scope.definitions:
             left, right = self.scope.definitions[name]
             if not isinstance(left, whole):
@@ -267,7 +268,10 @@ class Evaluator:
         count = bound.get(_TERMS_SO_FAR, 1) * (last - first + 1)
         if self.cautious and count > _MOST_TERMS:
             raise Extreme(
-                f"it has more than {_MOST_TERMS:,} terms; use a symbol as upper limit"
+                tr(
+                    "it has more than {most:,} terms; use a symbol as upper limit",
+                    most=_MOST_TERMS,
+                )
             )
         terms = [
             self._repeat(
@@ -318,9 +322,9 @@ class Evaluator:
         right = (moved(2 * step) - here) / (2 * step)
         left = (here - moved(-step)) / step
         if np.any(abs(here) * step**2 > 1 + abs(right)):
-            raise Extreme("a step is lost in its rounding error")
+            raise Extreme(tr("a step is lost in its rounding error"))
         if np.any(abs(right - left) > (1 + abs(right)) * step**0.6):
-            raise Kink("it has a kink")
+            raise Kink(tr("it has a kink"))
         return (right + 2 * left) / 3  # their errors from the curvature cancel
 
 

@@ -1,51 +1,48 @@
 """Compare a formula with the library's function, on seeded random inputs."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from sympy import Expr, IndexedBase
+from sympy import Expr, Rational
 
-from softmaxlab.symbolic.notation import LAST, ONE_HOT, B, K, M, N, P, whole
+from softmaxlab.symbolic.notation import LAST, B, K, M, N, P, whole
 from softmaxlab.symbolic.numeric.arithmetic import Evaluator
+from softmaxlab.symbolic.numeric.points import Point, PointSpec
 from softmaxlab.symbolic.scope import Scope, Undecided
 
 _SIZES = [{N: 5, M: 2, K: 4, B: 2, P: 3}, {N: 2, M: 4, K: 3, B: 3, P: 5}]
-_RELATIVE_ERROR, _ABSOLUTE_ERROR = 1e-7, 1e-10
+# Under 1, as a momentum must be, and too many to be drawn twice.
+_NUMBERS = tuple(Rational(odd, 1024) for odd in range(-999, 1000, 2))
+_RELATIVE_ERROR = 1e-7
+_ABSOLUTE_ERROR = 1e-10
 
 
 class Sample(dict[Expr, Any]):
-    """The given sizes, and a random value for any other symbol when first read."""
+    """A seeded point's values, as the numbers and arrays that the library takes."""
 
-    def __init__(self, sizes: Mapping[Expr, int], seed: int) -> None:
-        super().__init__(sizes)
-        self.sizes, self.seed = sizes, seed
+    def __init__(self, scope: Scope, sizes: Mapping[Expr, int], seed: int) -> None:
+        fixed = {**sizes, **scope.fixed}
+        super().__init__(fixed)
+        # Every declared sign holds, as the library may require.
+        scope = replace(scope, fixed=fixed, trusted=None)
+        self.point = Point(scope, str(seed), PointSpec(_NUMBERS, {None: 3}))
 
     def __missing__(self, name: Expr) -> Any:
-        # Seeded by name too, so that the order of reading does not matter.
-        rng = np.random.default_rng([self.seed, *str(name).encode()])
-        value: Any
-        if isinstance(name, IndexedBase):
-            shape = [self.size(side) for side in name.shape]
-            value = rng.normal(size=shape)
-            if name in ONE_HOT:
-                value = 1.0 * (value == value.max(axis=-1, keepdims=True))
-            elif name.assumptions0.get("positive"):
-                value = abs(value)
-        elif name.is_integer:
-            value = int(rng.integers(2, 7))
-        else:
-            value = rng.uniform(0.1, 0.9) if name.is_positive else rng.normal()
-        self[name] = value
-        return value
+        shape = [self.size(side) for side in getattr(name, "shape", ())]
+        places = (tuple(at + 1 for at in place) for place in np.ndindex(*shape))
+        values = np.reshape([float(self.point(name, at)) for at in places], shape)
+        self[name] = values if shape else (int if name.is_integer else float)(values)
+        return self[name]
 
     def size(self, side: Expr) -> int:
         """Return a size such as M + 1 as a number."""
         return int(side.subs({name: self[name] for name in side.free_symbols}))
 
     def entry(self, name: Expr, indices: tuple[int, ...]) -> Any:
-        """Return a value as the book indexes it, from 1."""
+        """Return a value as the book indexes it, from 1. A call may have changed it."""
         return np.asarray(self[name])[tuple(at - 1 for at in indices)].item()
 
 
@@ -65,7 +62,7 @@ def require_agreement(formula: Expr, library: Library, scope: Scope) -> None:
     name, compared = library.function.__qualname__, 0
     # One array holds as many numbers as several samples of a single one.
     for sizes, seed in product(_SIZES, range(2 if library.indices else 6)):
-        sample = Sample({**sizes, **scope.fixed}, seed)
+        sample = Sample(scope, sizes, seed)
         found = np.asarray(library.call(sample), dtype=float)
         expected = _values(formula, library.indices, scope, sample)
         claimed = ~np.isnan(expected)

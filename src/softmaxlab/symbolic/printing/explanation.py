@@ -1,11 +1,10 @@
 """Say what the check of a statement did, in the book's own words and symbols."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from sympy import Abs, Expr, KroneckerDelta, Max, Min, Piecewise, Sum, sign
 
-from softmaxlab._support.wording import listing
 from softmaxlab.symbolic.matrices import describe, shape
 from softmaxlab.symbolic.notation import ONE_HOT, expectation, partial, whole
 from softmaxlab.symbolic.numeric.numerical_check import POINTS
@@ -18,11 +17,6 @@ from softmaxlab.symbolic.walking import head, parts
 _OUTCOMES = {"=": "is 0", r"\ge": "is never negative", r"\le": "is never positive"}
 _LONGEST_SHOWN = 150  # characters of TeX
 _MOST_DEFINITIONS = 2  # a longer chain expands slowly, and to a page of symbols
-_DEFINITION = (
-    "This is a definition, so there is nothing to prove. The check is that both "
-    "sides have one shape, that every index stays in its range, and that nothing "
-    "is defined by means of itself."
-)
 _ARITHMETIC = {
     Sum: "It added each sum up term by term.",
     partial: "It took each derivative by finite differences.",
@@ -31,8 +25,11 @@ _ARITHMETIC = {
 
 
 def explain(statement: Statement) -> str:
-    """Return Markdown, with inline maths, for the fold "Show the check"."""
-    paragraphs = [_DEFINITION] if statement.is_definition else _result(statement)
+    """Return Markdown, with inline maths, for the fold "Show the check".
+
+    A definition has nothing to prove, so it has none unless the library computes it.
+    """
+    paragraphs = [] if statement.is_definition else _result(statement)
     if statement.library:
         last = "The last line before the inequality"
         if statement.is_definition:
@@ -91,7 +88,11 @@ def _links(steps: list[Step], scope: Scope) -> Iterator[str]:
             [
                 f"{number}. {subject} was expanded, and compared with",
                 f"{_maths(after.formula)}.",
-                *([f"For this, {listing(map(_differentiation, new))}."] if new else []),
+                *(
+                    [f"For this, {_listing(map(_differentiation, new))}."]
+                    if new
+                    else []
+                ),
                 *(each for derivative in new for each in _found(derivative, scope)),
                 f"{difference} {_OUTCOMES[after.relation]}.",
             ]
@@ -116,7 +117,7 @@ def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
     """Yield what the proof could use beyond the algebra of school."""
     yield "Every line was first shown to have a value: nothing divides by 0."
     for sizes in statement.sizes:
-        fixed = listing(f"${tex(name)} = {size}$" for name, size in sizes.items())
+        fixed = _listing(f"${tex(name)} = {size}$" for name, size in sizes.items())
         yield f"The sums were written out for {fixed}."
     if statement.condition:
         yield f"The claim is made {statement.condition.removeprefix('and ')}."
@@ -138,6 +139,12 @@ def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
 def _holds(scope: Scope, *kinds: type) -> bool:
     meanings = (meaning for _, meaning in scope.definitions.values())
     return any(each.has(*kinds) for each in (*scope.subjects, *scope.claims, *meanings))
+
+
+def _listing(items: Iterable[str]) -> str:
+    """Always in English, since the pages' catalogues translate the whole paragraph."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _maths(formula: Expr) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from sympy import Add, Dummy, Expr, Mul, Rational, S, exp
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.proof.terms import entry, kink, side, summed
 from softmaxlab.symbolic.scope import Undecided
 
@@ -28,7 +29,7 @@ def multiply(factors: Iterable[Expr]) -> Expr:
 
 def _require_few(terms: int) -> None:
     if terms > _MOST_TERMS:
-        raise Undecided("it is too large to multiply out; try a lower power")
+        raise Undecided(tr("it is too large to multiply out; try a lower power"))
 
 
 def _spread(product: Expr) -> Expr:

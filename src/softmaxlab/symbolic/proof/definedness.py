@@ -33,6 +33,7 @@ from sympy import (
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import diag, expectation, partial, transpose, whole
 from softmaxlab.symbolic.proof.cases import has_sign
 from softmaxlab.symbolic.proof.domain import (
@@ -135,30 +136,42 @@ class Inspector:
                 and domain.is_ordered(place, bounds[1])
             )
             if not (place.is_integer and inside):
-                runs = f", whose index runs from 1 to {spelt(ends[1])}" if ends else ""
-                array = spelt(formula.base)
-                raise Undecided(f"{spelt(formula)} may be no entry of {array}{runs}")
+                reason = tr("{entry} may be no entry of {array}")
+                if ends:
+                    reason += tr(", whose index runs from 1 to {last}")
+                last = ends and spelt(ends[1])
+                raise Undecided(
+                    reason.format(
+                        entry=spelt(formula), array=spelt(formula.base), last=last
+                    )
+                )
 
     def _sum(self, total: Expr, indices: Indices, domain: Domain, smooth: bool) -> None:
         for name, *ends in reversed(total.limits):
             first, last = (self.unfold(end, indices) for end in ends)
             is_whole = first.is_integer and last.is_integer
             if not (is_whole and domain.is_ordered(first, last + 1)):
-                span = " to ".join(map(spelt, ends))
-                raise Undecided(f"a sum from {span} may run backwards")
+                first, last = map(spelt, ends)
+                raise Undecided(
+                    tr("a sum from {a} to {b} may run backwards", a=first, b=last)
+                )
             indices = {**indices, name: domain.fresh}
             domain = domain.within(domain.fresh, first, last)
         self.inspect(total.function, indices, domain, smooth)
         if isinstance(total, Product):
             term = self.unfold.scalar(total.function, indices)
             if not has_sign(term, POSITIVE, domain):
-                raise Undecided(f"the factors of {spelt(total)} may not be positive")
+                raise Undecided(
+                    tr("the factors of {total} may not be positive", total=spelt(total))
+                )
 
     def _cases(
         self, cases: Expr, indices: Indices, domain: Domain, smooth: bool
     ) -> None:
         if self.arithmetic and cases.args[-1].cond != S.true:
-            raise Undecided(f"the last case of {cases} must take all that remains")
+            raise Undecided(
+                tr("the last case of {cases} must take all that remains", cases=cases)
+            )
         for value, condition in cases.args:
             for relation in condition.atoms(Relational):
                 for part in relation.args:
@@ -179,17 +192,26 @@ class Inspector:
 
         if isinstance(formula, log):
             if not (len(formula.args) == 1 and has(formula.args[0], POSITIVE)):
-                raise Undecided(f"what stands in {formula} may not be positive")
+                raise Undecided(
+                    tr("what stands in {formula} may not be positive", formula=formula)
+                )
         elif formula.is_Pow:
             base, power = formula.args
             if self.unfold(power, indices).is_integer:
                 if not (has(power, NON_NEGATIVE) or has(base, NON_ZERO)):
-                    raise Undecided(f"the denominator {base} may be 0")
+                    raise Undecided(tr("the denominator {base} may be 0", base=base))
             elif not has(base, POSITIVE) and (
                 smooth or not (has(base, NON_NEGATIVE) and has(power, POSITIVE))
             ):
-                raise Undecided(f"what stands under the root in {formula} may be ≤ 0")
+                raise Undecided(
+                    tr(
+                        "what stands under the root in {formula} may be ≤ 0",
+                        formula=formula,
+                    )
+                )
         elif not isinstance(formula, _ALWAYS_DEFINED) and not (
             formula.is_Atom and formula.is_real
         ):
-            raise Undecided(f"{formula} is not known to be a real number")
+            raise Undecided(
+                tr("{formula} is not known to be a real number", formula=formula)
+            )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sympy import Dummy, Expr, KroneckerDelta, S
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic import matrices
 from softmaxlab.symbolic.notation import ONE_HOT, K, N, drawn
 from softmaxlab.symbolic.proof.cases import has_sign
@@ -63,7 +64,7 @@ class Prover:
         if self._scope.off_kinks or not term.has(kink):
             return
         if tidy(term, domain).has(kink):
-            raise Undecided("a derivative is taken where there may be a kink")
+            raise Undecided(tr("a derivative is taken where there may be a kink"))
 
     def _typical_entries(self, *formulas: Expr) -> tuple[list[Expr], Indices, Domain]:
         places, indices, domain = [], {}, self._domain

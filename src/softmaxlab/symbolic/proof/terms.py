@@ -17,6 +17,7 @@ from sympy import (
 )
 from sympy.core.function import AppliedUndef
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import expectation
 from softmaxlab.symbolic.scope import Undecided
 
@@ -131,5 +132,5 @@ def _outer_derivative(term: Expr, at: int) -> Expr:
         return Function(f"{term.name}∂{at}", real=True)(*term.args)
     derivative = term.fdiff(at + 1)
     if derivative.has(Derivative, Subs):
-        raise Undecided(f"the derivative of {term.func} is not known")
+        raise Undecided(tr("the derivative of {term} is not known", term=term.func))
     return derivative

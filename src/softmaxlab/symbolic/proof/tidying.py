@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sympy import Add, Dummy, Expr, KroneckerDelta, Mul, S, default_sort_key, exp, log
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import expectation
 from softmaxlab.symbolic.proof.algebra import factorise, multiply, powers
 from softmaxlab.symbolic.proof.domain import NEGATIVE, POSITIVE, ZERO, Domain
@@ -279,7 +280,7 @@ def _mean(product: Expr, domain: Domain) -> Expr:
             return multiply([constant, _sum(term, [limit], domain)])
     draws = [each for each in random.atoms(entry) if each.args[0] == domain.drawn]
     if not all(is_free(each) and each.args[1].is_Atom for each in draws):
-        raise Undecided("a mean over batches must be of a polynomial in their sums")
+        raise Undecided(tr("a mean over batches must be of a polynomial in their sums"))
     # The first draw is at the same place as another one, or independent of them all.
     draw, *others = sorted(draws, key=default_sort_key)
     mean, apart = S.Zero, S.One

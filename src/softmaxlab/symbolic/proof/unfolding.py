@@ -35,6 +35,7 @@ from sympy import (
 from sympy.core.relational import Relational
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
+from softmaxlab.i18n import tr
 from softmaxlab.symbolic import matrices
 from softmaxlab.symbolic.notation import expectation, partial, whole
 from softmaxlab.symbolic.proof.terms import (
@@ -98,12 +99,16 @@ class Unfolder:
             return formula
         if isinstance(formula, Add | Mul | Pow | Function | Max | Min):
             return _build(formula.func, [self(part, indices) for part in formula.args])
-        raise Undecided(f"the prover has no rule for {type(formula).__name__}")
+        raise Undecided(
+            tr("the prover has no rule for {formula}", formula=type(formula).__name__)
+        )
 
     def scalar(self, formula: Expr, indices: Indices) -> Expr:
         """Unfold a number, which may be written with matrices, as gᵀΔ is."""
         if matrices.shape(formula) != (1, 1):
-            raise Undecided(f"{formula} is a matrix, where a number must stand")
+            raise Undecided(
+                tr("{formula} is a matrix, where a number must stand", formula=formula)
+            )
         return self(matrices.entry(formula, S.One, S.One), indices)
 
     def _named(self, name: Expr, places: list[Expr]) -> Expr:
@@ -178,7 +183,12 @@ class Unfolder:
             return 1 - Mul(*(1 - part for part in parts))
         if not isinstance(condition, Relational):
             if (simpler := condition.to_nnf()) == condition:
-                raise Undecided(f"the prover cannot read the condition {condition}")
+                raise Undecided(
+                    tr(
+                        "the prover cannot read the condition {condition}",
+                        condition=condition,
+                    )
+                )
             return self._indicator(simpler, indices)
         if isinstance(condition, Eq | Ne):
             equal = _build(KroneckerDelta, [self(s, indices) for s in condition.args])
