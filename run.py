@@ -44,12 +44,12 @@ TASKS = {
     ),
     "lab": (
         "open the notebooks in JupyterLab",
-        "jupyter",
+        "jupyter,parquet,spss",
         [["jupyterlab", "--notebook-dir", str(ROOT / "chapters")]],
     ),
     "report": (
         "write the report of an assignment, or one on a data file",
-        "report",
+        "report,parquet,spss",
         [["softmaxlab.book.report"]],
     ),
     "handout": ("write the assignment's handout", "book", [["tools.handout"]]),

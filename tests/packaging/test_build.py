@@ -5,12 +5,15 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+import run as run_py
 from tools.cache import OutputCache
 from tools.refresh import METADATA
 
@@ -121,3 +124,22 @@ def test_too_old_a_python_is_told_what_is_needed():
         [sys.executable, "-c", pretend], cwd=ROOT, capture_output=True, text=True
     )
     assert run.returncode and "3.11" in run.stderr and "PYTHON=" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("version", "platform", "words"),
+    [((3, 16), "win-amd64", "to 3.15"), ((3, 13), "win-arm64", "64-bit")],
+)
+def test_a_python_without_wheels_is_told_so(version, platform, words, monkeypatch):
+    monkeypatch.setattr(
+        run_py, "sys", SimpleNamespace(version_info=version, executable="py")
+    )
+    monkeypatch.setattr("sysconfig.get_platform", lambda: platform)
+    assert words in run_py.why_unserved()
+
+
+def test_each_task_names_extras_that_exist():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needed = [task[1] for task in run_py.TASKS.values()]
+    needed += [extras for extras, _ in run_py.OPTIONS.values()]
+    assert {*",".join(needed).split(",")} <= {*project["optional-dependencies"]}

@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from tests.pages.equations import CUT_OR_TINY, OPEN_THE_FOLDS, UNTYPESET
 from tools.browser import BOOK, open_typeset
 from tools.execution import CHAPTERS
 
@@ -20,9 +21,6 @@ RULES_OF_COLOUR_AND_SIZE = [
     *("color-contrast", "link-in-text-block", "scrollable-region-focusable"),
     *("button-name", "link-name", "aria-hidden-focus"),
 ]
-AFTER_LAYOUT = """async () => {
-    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-}"""
 VISIBLE_PROSE = """() => {
     const article = document.querySelector("article.bd-article").cloneNode(true);
     for (const e of article.querySelectorAll("pre, code, .sig, script, mjx-container"))
@@ -53,9 +51,8 @@ def serious_faults(page, **options):
 @pytest.mark.parametrize("name", PAGES)
 def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
     visit(page, name)
-    page.evaluate(
-        "document.querySelectorAll('article details').forEach(d => d.open = true)"
-    )
+    page.wait_for_function("'fitted' in document.documentElement.dataset")
+    page.evaluate(OPEN_THE_FOLDS)
     prose = page.evaluate(VISIBLE_PROSE)
     assert re.findall(r"\\[a-zA-Z(\[]+|\$|\*\*|\]\(|```|:::", prose) == []
     assert (
@@ -70,7 +67,8 @@ def test_the_page_is_typeset_accessible_and_fits_a_phone(page, name):
     page.set_viewport_size({"width": 390, "height": 800})
     if colours:
         assert serious_faults(page, runOnly=RULES_OF_COLOUR_AND_SIZE) == []
-    page.evaluate(AFTER_LAYOUT)
+    page.evaluate(OPEN_THE_FOLDS)  # which waits for the new layout
+    assert page.evaluate(UNTYPESET) == page.evaluate(CUT_OR_TINY) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert (
         page.evaluate(

@@ -2,33 +2,14 @@
 
 import pytest
 
-from tools.execution import CHAPTERS
+from tests.pages.equations import CUT_OR_TINY, OPEN_THE_FOLDS, UNTYPESET
 
 pytestmark = pytest.mark.notebook
-PAGES = sorted(path.stem for path in CHAPTERS.glob("[0-9]*"))
-OPEN_THE_FOLDS = """(async () => {
-    document.querySelectorAll("article details").forEach((fold) => (fold.open = true));
-    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-})()"""
-# MathJax draws each character as an element, so a cut one lies outside the column.
-CUT_OR_TINY = """[...document.querySelectorAll("div.math, .stacked")].flatMap((box) => {
-    const column = box.parentElement.getBoundingClientRect();
-    const number = box.querySelector(".eqno")?.getBoundingClientRect();
-    const right = number?.left ?? column.right;
-    const shown = (selector) => [...box.querySelectorAll(selector)]
-      .filter((each) => each.getClientRects().length);
-    const cut = shown("mjx-c").map((each) => each.getBoundingClientRect())
-      .some((each) => each.right > right + 1 || each.left < column.left - 1);
-    const tiny = shown("mjx-math")
-      .some((each) => parseFloat(getComputedStyle(each).fontSize) < 11);
-    const name = box.id || box.previousElementSibling?.id || box.textContent;
-    return cut || tiny ? [`${name.slice(0, 60)}: ${cut ? "cut" : "tiny"}`] : [];
-})"""
-UNTYPESET = """[...document.querySelectorAll(".math:not(:has(mjx-math)), mjx-merror")]
-    .map((each) => each.textContent)"""
 
 
-@pytest.mark.parametrize("name", PAGES)
+# test_chromium.py visits every page. These three have the widest equations.
+@pytest.mark.parametrize("name", ["05-gradient", "07-regularisation", "16-newton"])
+@pytest.mark.parametrize("phone", ["firefox"], indirect=True)
 def test_every_equation_is_whole_and_legible(phone, name):
     phone.open(f"chapters/{name}.html")
     phone.evaluate(OPEN_THE_FOLDS)
@@ -39,8 +20,9 @@ def test_every_equation_is_whole_and_legible(phone, name):
 
 def test_a_cut_equation_would_be_found(phone):
     phone.open("chapters/04-sgd.html")
-    phone.evaluate("document.querySelector('#equation-eq-unbiased').className = 'math'")
-    assert len(phone.evaluate(CUT_OR_TINY)) == 1
+    # In one step, since the page would fit the equation again at its next frame.
+    widen = "document.querySelector('#equation-eq-unbiased').className = 'math'"
+    assert len(phone.evaluate(f"({widen}, {CUT_OR_TINY})")) == 1
 
 
 def test_a_wide_table_says_that_it_scrolls_and_keeps_its_row_names(phone):
@@ -97,15 +79,25 @@ def test_thumbs_numbers_and_picture_agree_after_back(phone):
     assert state() in (start, moved)
 
 
-@pytest.mark.parametrize("kind", ["solution", "check"])
-def test_a_fold_opens_with_one_tap_and_then_offers_to_hide(phone, kind):
+def test_a_fold_opens_with_one_tap_and_then_offers_to_hide(phone):
     phone.open("chapters/02-linear-scores.html")
-    label = f"document.querySelector('details.{kind} summary').innerText"
-    assert phone.evaluate(label) == f"Show the {kind}"
-    assert not phone.sees(f"details.{kind} p")
-    phone.tap(f"details.{kind} summary .when-shut")
-    phone.wait_for(f"{label} == 'Hide the {kind}'")
-    assert phone.sees(f"details.{kind} p")
+    for kind in ("solution", "check"):
+        label = f"document.querySelector('details.{kind} summary').innerText"
+        assert phone.evaluate(label) == f"Show the {kind}"
+        assert not phone.sees(f"details.{kind} p")
+        phone.tap(f"details.{kind} summary .when-shut")
+        phone.wait_for(f"{label} == 'Hide the {kind}'")
+        assert phone.sees(f"details.{kind} p")
+
+
+def test_the_link_to_the_other_edition_keeps_the_readers_place(phone):
+    phone.open("chapters/02-linear-scores.html")
+    phone.evaluate("document.querySelector('#takeaways').scrollIntoView()")
+    phone.wait_for("document.querySelector('.twin a').hash == '#takeaways'")
+    phone.evaluate("document.querySelector('.twin a').click()")
+    phone.wait_for(
+        "location.href.endsWith('zh/chapters/02-linear-scores.html#takeaways')"
+    )
 
 
 @pytest.mark.parametrize("words", ["Jacobian", "chain rule"])

@@ -38,7 +38,9 @@ def translate_page(name: str, text: str, translate: Translate) -> str:
     if name.endswith("glossary"):
         start, *entries = re.split(r"(?m)^(?=## )", translate_markdown(text, translate))
         # This encoding has the common hanzi in the order of their pinyin.
-        return start + "\n".join(sorted(entries, key=lambda e: e.lower().encode("gb18030")))
+        return start + "\n".join(
+            sorted(entries, key=lambda e: e.lower().encode("gb18030"))
+        )
     return translate_markdown(text, translate)
 
 

@@ -16,11 +16,20 @@ from docutils.utils.math.tex2unichar import mathalpha as LETTERS
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-# These pages name every term, and teach none.
-REFERENCE = ("abstract", "checked-results", "api", "glossary", "bibliography")
+# How much a page's sections count. The reference names every term and teaches none;
+# the last four apply what the chapters teach.
+WEIGHTS = {
+    **dict.fromkeys(["abstract", "checked-results", "api", "glossary"], 0.15),
+    **dict.fromkeys(["bibliography", "licences"], 0.15),
+    **dict.fromkeys(["lab", "assignment", "common-mistakes", "own-data"], 0.6),
+}
+CHECK = '<details class="check"'
 NOT_PROSE = nodes.math_block, nodes.literal_block, nodes.system_message, nodes.section
-# A term of the glossary, its Chinese names, and the section that teaches it.
-ENTRY = re.compile(r'## (.+)\n\n<span lang="zh">(.+?)</span>.*\((.+)\.\w+#(.+)\)\n')
+# A term of the glossary, its Chinese names, any synonym, and the section that teaches it.
+ENTRY = re.compile(
+    r'## (.+)\n\n<span lang="zh">(.+?)</span>.*?(?:; (?:an? |the )?([^;.]+))?\. '
+    r"\[Chapter \d+\]\((.+)\.\w+#(.+)\)"
+)
 
 
 def prose_of(node: nodes.Node) -> str:
@@ -31,8 +40,13 @@ def prose_of(node: nodes.Node) -> str:
     if isinstance(node, nodes.raw):
         return caption_of(node.astext())
     is_code = node.get("nb_element") == "cell_code_source" or "hide" in node["classes"]
+    is_check = any(
+        isinstance(each, nodes.raw) and each.astext().startswith(CHECK)
+        for each in node.children
+    )
     # No page shows an output's plain form where it has another.
-    if is_code or isinstance(node, NOT_PROSE) or node.get("mime_type") == "text/plain":
+    is_plain = node.get("mime_type") == "text/plain"
+    if is_code or is_check or is_plain or isinstance(node, NOT_PROSE):
         return " "
     text = "".join(map(prose_of, node.children))
     return text if isinstance(node, nodes.Inline) else f"{text} "
@@ -62,7 +76,9 @@ def sections_of(doctree: nodes.document) -> Iterator[dict]:
         body = [each for each in section[1:] if not isinstance(each, nodes.section)]
         inside = [node for each in body for node in each.findall()]
         defined = (nodes.strong, addnodes.desc_name)
-        code = (node.astext() for node in inside if isinstance(node, nodes.literal_block))
+        code = (
+            node.astext() for node in inside if isinstance(node, nodes.literal_block)
+        )
         yield {
             "anchor": section["ids"][0],
             "heading": prose_of(section[0]).strip(),
@@ -76,9 +92,11 @@ def glossary_of(app: Sphinx) -> dict[str, list[str]]:
     """The names of the terms that each section teaches, in both languages."""
     names = defaultdict(list)
     for file in Path(app.srcdir).glob("chapters/*-glossary.md"):
-        for term, chinese, page, slug in ENTRY.findall(file.read_text("utf-8")):
+        for term, chinese, synonym, page, slug in ENTRY.findall(
+            file.read_text("utf-8")
+        ):
             address = f"chapters/{page}#{nodes.make_id(slug)}"
-            names[address] += [term, *re.findall("[^、（）]+", chinese)]
+            names[address] += [term, synonym, *re.findall("[^、（）]+", chinese)]
     return names
 
 
@@ -90,7 +108,11 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
     pages = [
-        {"page": name, "teaches": not name.endswith(REFERENCE), "sections": sections}
+        {
+            "page": name,
+            "weight": WEIGHTS.get(name.partition("-")[2], 1),
+            "sections": sections,
+        }
         for name, sections in sorted(app.env.sections.items())
         if name in app.env.found_docs
     ]

@@ -3,6 +3,8 @@
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from tools.site.words import word
+
 # Jupyter Book adds these to every page. Thebe needs a server, and its script is faulty.
 UNUSED_ASSETS = ("thebe", "THEBE", "sphinx-design", "design-tabs", "togglebutton")
 
@@ -16,6 +18,7 @@ def configure(app: Sphinx, config: Config) -> None:
         if published
         else {}
     )
+    theme["search_bar_text"] = word("search")
     theme["navbar_persistent"] = []  # a second search box
     theme["footer_content_items"] = ["author.html"] if config.author else []
     theme["pygments_light_style"] = "a11y-high-contrast-light"

@@ -130,7 +130,8 @@ def _in_chinese(figure: "BookFigure") -> Iterator[None]:
     """Translate a figure's labels while it is drawn."""
     # An axis with the id "as-typed" has a user's own names on its ticks.
     axes = {axis: axis.get_gid() == "as-typed" for axis in figure.findobj(Axis)}
-    typed = {text for axis in axes if axes[axis] for text in axis.get_ticklabels()}
+    ticks = [tick for axis in axes if axes[axis] for tick in axis.get_major_ticks()]
+    typed = {text for tick in ticks for text in (tick.label1, tick.label2)}
     texts = [text for text in figure.findobj(Text) if text not in typed]
     figure.labels = [*dict.fromkeys(text.get_text() for text in texts)]
     with ExitStack() as restore:

@@ -49,6 +49,16 @@
   };
 
   document.addEventListener("DOMContentLoaded", () => {
+    // The theme has these labels in English alone.
+    const labels = { ".primary-toggle": "chapters", ".secondary-toggle": "sections", ".theme-switch-button": "colours", ".btn-download-pdf-button": "print" };
+    for (const [selector, word] of Object.entries(labels)) {
+      for (const button of all(selector)) {
+        for (const name of ["title", "aria-label", "data-bs-title", "data-bs-original-title"]) {
+          if (button.hasAttribute(name)) button.setAttribute(name, WORDS[word]);
+        }
+      }
+    }
+    for (const icon of all(".theme-switch-button [title]")) icon.removeAttribute("title");
     // The header stays in view, so the link to the other edition moves there.
     for (const link of all("article .twin a")) {
       const place = make("span", { className: "twin" });

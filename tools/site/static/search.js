@@ -5,9 +5,9 @@
   const query = (name) => new URLSearchParams(location.search).get(name) ?? "";
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-  // A word matches its plural, its American spelling, and itself without accents.
+  // A word matches its other endings, its American spelling, and itself without accents.
   const ACCENTED = { a: "[aàáâä]", e: "[eèéêë]", o: "[oóôö]", u: "[uúü]" };
-  const stem = (word) => word.replace(/(?<=\w{3}[^s])s$/, "").replace(/(?<=\w{4})(y|ie)$/, "");
+  const stem = (word) => word.replace(/(?<=\w{3}[^s])s$/, "").replace(/(?<=\w{4})(y|ie|ing|ed|(?<=ss)e)$/, "");
   const spellings = (word) =>
     stem(word)
       .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
@@ -22,7 +22,7 @@
   const FILLER = new Set("a an and are between difference do does explain for how i in is it mean meaning my of on should the to use versus vs we what when which why with work works".split(" "));
   const CHINESE_FILLER = /为什么|是什么|什么是|什么|怎么样?|怎样|如何|有什么|意思|区别|作用|原理|定义|公式|请问|可以|需要|[的是吗呢要用和与办]|啥/g;
   const SYNONYMS = [
-    [/tradeoff/g, "trade-off"], [/back[\s-]*prop\w*/g, "backpropagation"], [/over[\s-]fit/g, "overfit"],
+    [/tradeoff/g, "trade-off"], [/lambda/g, "regularisation strength"], [/back[\s-]*prop\w*/g, "backpropagation"], [/over[\s-]fit/g, "overfit"],
     [/雅[克各]比/g, "雅可比"], [/求导/g, "导数"], [/梯度检查/g, "梯度检验"], [/独热码|one-?hot编码/g, "独热"],
     [/正规化|规则化/g, "正则化"], [/泄露/g, "泄漏"], [/不均衡/g, "不平衡"], [/最大似然/g, "极大似然"],
   ];
@@ -47,12 +47,12 @@
     const covered = (text) => (text.match(phrase) ? 1 : patterns.reduce((sum, each, at) => sum + (text.match(each) ? weights[at] : 0), 0) / total);
     // The more of a name the query is, and the more of the query it is, the more it is the subject.
     const likeness = (names) => Math.max(0, ...names.map((name) => covered(name) ** 2 * (0.4 + 0.6 * fraction(name, anyWord) ** 2)));
-    const score = ({ page, teaches, section: { anchor, heading, terms, text, code } }) => {
+    const score = ({ page, weight, section: { anchor, heading, terms, text, code } }) => {
       const taught = likeness(PROSE.glossary[`${page}#${anchor}`] ?? []);
       const found = Math.max(taught, covered(`${heading} ${text}`), 0.6 * covered(code));
       if (found < 0.6) return 0;
       const mentions = Math.min(text.match(phrase)?.length ?? 0, 8);
-      return (10 * found ** 2 + mentions + 30 * likeness([heading]) + 25 * likeness(terms) + 70 * taught) * (teaches ? 1 : 0.15);
+      return (10 * found ** 2 + mentions + 30 * likeness([heading]) + 25 * likeness(terms) + 70 * taught) * weight;
     };
     const ranked = sections.map((each) => ({ ...each, score: score(each) })).filter((each) => each.score);
     const rarestFirst = patterns.map((each, at) => [each, weights[at]]).sort((a, b) => b[1] - a[1]).map(([each]) => each);
