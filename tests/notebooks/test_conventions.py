@@ -1,7 +1,6 @@
 """Rules that every chapter keeps, read from the notebooks as they are stored."""
 
 import re
-from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
@@ -87,11 +86,9 @@ def test_a_notebook_imports_only_from_the_public_modules(name):
     assert set(modules) <= PUBLIC_MODULES
 
 
-def test_every_statement_is_shown_once():
+def test_every_statement_is_shown_once_and_is_listed_in_that_order():
     sources = "\n".join(cell.source for cells in CELLS.values() for cell in cells)
-    assert Counter(re.findall(r'(?m)^show_checked\("(.+?)"', sources)) == Counter(
-        [*STATEMENTS]
-    )
+    assert re.findall(r'(?m)^show_checked\("(.+?)"', sources) == [*STATEMENTS]
 
 
 @pytest.mark.parametrize("name", TEACHING)

@@ -57,6 +57,7 @@ class Book:
 def test_a_rebuild_follows_the_library_and_leaves_solutions_out_on_request(tmp_path):
     code = "from softmaxlab import L2\nprint('it is', 1000 * L2().strength)"
     solution = new_markdown_cell("The answer.", metadata={"tags": ["solution"]})
+    tmp_path /= "我的 book (1)"
     book = Book(tmp_path, new_code_cell(code), solution)
     assert "running 1 of 1" in book.build().stdout
     assert "it is 0.1" in book.read() and "The answer." in book.read()

@@ -19,13 +19,19 @@ pytestmark = [
     pytest.mark.skipif(os.name == "nt", reason="it needs symbolic links"),
 ]
 ROOT = Path(__file__).parents[2]
+SUBMISSIONS = ROOT / "tests" / "stored" / "v3" / "submissions"
 PROGRAM = """
+import sys
+
 import softmaxlab
-from softmaxlab import plots
+from softmaxlab import lab, plots
 from softmaxlab.book.results import FOLDER, stored_table
 
 data = softmaxlab.load_dataset("iris")
 assert softmaxlab.SoftmaxClassifier().fit(data.X, data.y).score(data.X, data.y) > 0.95
+result = softmaxlab.compare(data.X, data.y, folds=3, n_jobs=1)
+assert result.table["accuracy"].min() > 0.9
+assert lab.mark(sys.argv[1]).drop(columns="feedback").loc["13-assignment.ipynb"].all()
 assert len(stored_table("tuned_models"))
 print(softmaxlab.__file__, FOLDER, sep="\\n")
 """
@@ -85,9 +91,9 @@ def git(tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_fits_a_model(request, tmp_path, source):
+def test_an_installed_copy_compares_models_and_marks(request, tmp_path, source):
     site = request.getfixturevalue(source)
-    package, tables = map(Path, run(site, tmp_path, PROGRAM).splitlines())
+    package, tables = map(Path, run(site, tmp_path, PROGRAM, SUBMISSIONS).splitlines())
     assert package.is_relative_to(site) and tables.is_relative_to(site)
     assert (site / "softmaxlab" / "py.typed").exists()
     assert (site / "softmaxlab" / "book" / "widget.js").exists()

@@ -25,7 +25,7 @@ WEIGHTS = {
 }
 CHECK = '<details class="check"'
 NOT_PROSE = nodes.math_block, nodes.literal_block, nodes.system_message, nodes.section
-# A term of the glossary, its Chinese names, any synonym, and the section that teaches it.
+# A term of the glossary, its Chinese names, any synonym, and where it is taught.
 ENTRY = re.compile(
     r'## (.+)\n\n<span lang="zh">(.+?)</span>.*?(?:; (?:an? |the )?([^;.]+))?\. '
     r"\[Chapter \d+\]\((.+)\.\w+#(.+)\)"

@@ -1,4 +1,4 @@
-"""Every numbered equation of the book, one module for each topic.
+"""Every numbered equation of the book, in its order, one module for each topic.
 
 A function's name is its label and part of a page's address, so it never changes.
 """
@@ -12,6 +12,7 @@ from softmaxlab.symbolic.statements import (
     gradient,
     intervals,
     kernels,
+    optimisers,
     penalties,
     probabilities,
     scores,
@@ -26,10 +27,11 @@ STATEMENTS = {
         gradient,
         bases,
         penalties,
+        optimisers,
         curvature,
         backpropagation,
-        kernels,
         intervals,
+        kernels,
     )
     for name, each in vars(module).items()
     if isinstance(each, Statement) and not name.startswith("_")

@@ -127,16 +127,6 @@ def loss_by_score() -> Steps:
     ]
 
 
-@statement(using=[probability])
-def squared_error_slope() -> Steps:
-    """The derivative of a squared error with respect to its score."""
-    return [
-        partial(Rational(1, 2) * (s[i] - y[i]) ** 2, z[i]),
-        ((s[i] - y[i]) * partial(s[i], z[i]), "chain rule"),
-        ((s[i] - y[i]) * s[i] * (1 - s[i]), "the Jacobian"),
-    ]
-
-
 @statement(using=[all_scores])
 def score_by_weight() -> Steps:
     """The derivative of a score with respect to a weight."""
@@ -170,4 +160,14 @@ def gradient() -> Steps:
     return [
         partial(L, whole(W_)),
         (1 / N * transpose(whole(X_)) * (whole(S) - whole(Y)), ""),
+    ]
+
+
+@statement(using=[probability])
+def squared_error_slope() -> Steps:
+    """The derivative of a squared error with respect to its score."""
+    return [
+        partial(Rational(1, 2) * (s[i] - y[i]) ** 2, z[i]),
+        ((s[i] - y[i]) * partial(s[i], z[i]), "chain rule"),
+        ((s[i] - y[i]) * s[i] * (1 - s[i]), "the Jacobian"),
     ]

@@ -1,10 +1,10 @@
 """The L2 and L1 penalties."""
 
 import numpy as np
-from sympy import Abs, Piecewise, Rational, Symbol, exp, log, sign, symbols
+from sympy import Abs, exp, log, sign, symbols
 
 from softmaxlab.loss import cross_entropy
-from softmaxlab.penalties import L1, L2, soft_threshold
+from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers import Objective
 from softmaxlab.symbolic.notation import (
     W_,
@@ -31,8 +31,6 @@ from softmaxlab.symbolic.statements.bases import width
 from softmaxlab.symbolic.statements.probabilities import mean_loss
 
 R1, R2, g, theta = symbols(r"R_1 R_2 g \theta", real=True)
-best, cost, best_cost = symbols(r"\theta^\star f(\theta) f(\theta^\star)", real=True)
-threshold = Symbol(r"\tau", positive=True)
 
 
 def _objective_value(v: Sample) -> float:
@@ -74,6 +72,20 @@ def l2_gradient() -> Steps:
 
 
 @statement(
+    library=Library(
+        L2.gradient, lambda v: v[w] - v[rate] * (v[g] + L2(v[strength]).gradient(v[w]))
+    )
+)
+def weight_decay() -> Steps:
+    """L2 is weight decay."""
+    return [
+        w - rate * (g + partial(strength * w**2, w)),
+        (w - rate * g - 2 * rate * strength * w, "differentiate, and multiply out"),
+        ((1 - 2 * rate * strength) * w - rate * g, "collect $w$"),
+    ]
+
+
+@statement(
     using=[l1],
     library=Library(L1.gradient, lambda v: L1(v[strength]).gradient(v[W]), [d, i]),
     off_kinks=True,
@@ -88,20 +100,6 @@ def l1_gradient() -> Steps:
     ]
 
 
-@statement(
-    library=Library(
-        L2.gradient, lambda v: v[w] - v[rate] * (v[g] + L2(v[strength]).gradient(v[w]))
-    )
-)
-def weight_decay() -> Steps:
-    """L2 is weight decay."""
-    return [
-        w - rate * (g + partial(strength * w**2, w)),
-        (w - rate * g - 2 * rate * strength * w, "differentiate, and multiply out"),
-        ((1 - 2 * rate * strength) * w - rate * g, "collect $w$"),
-    ]
-
-
 @statement(using=[mean_loss, l2], condition="for σ > 0")
 def penalty_as_prior() -> Steps:
     """L2 is a Gaussian prior on the weights."""
@@ -109,60 +107,4 @@ def penalty_as_prior() -> Steps:
         -(1 / N) * log(exp(-N * L) * exp(-R2 / (2 * width**2))),
         (-(1 / N) * (-N * L - R2 / (2 * width**2)), "logarithm of a product"),
         (L + 1 / (2 * N * width**2) * R2, "multiply out"),
-    ]
-
-
-@statement()
-def proximal_cost() -> Meanings:
-    """The cost that the proximal step minimises."""
-    return {cost: Rational(1, 2) * (theta - w) ** 2 + threshold * Abs(theta)}
-
-
-@statement(
-    library=Library(
-        soft_threshold, lambda v: soft_threshold(np.array(v[w]), v[threshold])
-    )
-)
-def soft_thresholding() -> Meanings:
-    """Soft thresholding."""
-    return {
-        best: Piecewise(
-            (w - threshold, w > threshold), (w + threshold, w < -threshold), (0, True)
-        )
-    }
-
-
-@statement(using=[proximal_cost])
-def _cost_at_best() -> Meanings:
-    """The same cost, at θ*."""
-    return {best_cost: proximal_cost.content[cost].xreplace({theta: best})}
-
-
-@statement(
-    using=[soft_thresholding, _cost_at_best],
-    condition="for τ > 0",
-)
-def soft_thresholding_is_best() -> Steps:
-    """Soft thresholding minimises the proximal cost."""
-    half = Rational(1, 2)
-    return [
-        cost - best_cost,
-        (
-            half * (theta - w) ** 2
-            - half * (best - w) ** 2
-            + threshold * (Abs(theta) - Abs(best)),
-            "definition of $f$",
-        ),
-        (
-            half * (theta - best) ** 2
-            - (w - best) * (theta - best)
-            + threshold * (Abs(theta) - Abs(best)),
-            r"expand about $\theta^\star$",
-        ),
-        (
-            half * (theta - best) ** 2 + threshold * Abs(theta) - (w - best) * theta,
-            r"$(w - \theta^\star)\,\theta^\star = \tau |\theta^\star|$",
-        ),
-        (half * (theta - best) ** 2, r"$|w - \theta^\star| \le \tau$", r"\ge"),
-        (0, "a square", r"\ge"),
     ]

@@ -32,15 +32,6 @@ def score() -> Meanings:
     return {z[k]: total(x[d] * W[d, k], d) + b[k]}
 
 
-@statement(using=[score])
-def boundary() -> Steps:
-    """The difference between two scores is linear."""
-    return [
-        z[i] - z[j],
-        (total(x[d] * (W[d, i] - W[d, j]), d) + b[i] - b[j], "collect each $x_d$"),
-    ]
-
-
 @statement()
 def extension() -> Meanings:
     """The augmented features and weights."""
@@ -79,3 +70,12 @@ def bias_trick() -> Steps:
 def all_scores() -> Meanings:
     """The scores of all examples."""
     return {whole(Z): whole(X_) * whole(W_)}
+
+
+@statement(using=[score])
+def boundary() -> Steps:
+    """The difference between two scores is linear."""
+    return [
+        z[i] - z[j],
+        (total(x[d] * (W[d, i] - W[d, j]), d) + b[i] - b[j], "collect each $x_d$"),
+    ]
