@@ -4,9 +4,9 @@ RUN := $(PYTHON) run.py
 # SOLUTIONS=0 leaves the solutions out of the HTML, the downloads and the PDF.
 export SOLUTIONS
 
-.PHONY: book test quick floors lint pdf report lab refresh study mutants bench clean serve handout translate
+.PHONY: book test quick floors lint pdf report lab refresh study mutants bench clean serve handout translate lock
 
-book test quick floors lint pdf lab study mutants bench clean serve handout translate:
+book test quick floors lint pdf lab study mutants bench clean serve handout translate lock:
 	$(RUN) $@
 
 # STUDY=1 recomputes every stored result first.

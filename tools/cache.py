@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable
+from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
@@ -16,9 +17,12 @@ from nbformat.v4 import new_code_cell
 
 from softmaxlab.i18n.messages import FOLDER, LANGUAGE
 from softmaxlab.i18n.paragraphs import CODE, FIGURES, FOR_THE_SITE, paragraph
-from tools.execution import execute_all
+from tools.execution import CHAPTERS, execute_all
 from tools.site.code import translate_cells
 
+# Not every installed package, since each task of run.py adds its own.
+_LIBRARIES = "matplotlib", "numpy", "pandas", "scikit-learn", "scipy", "sympy"
+_LOCK = CHAPTERS.parent / "requirements.txt"
 _FOR_THE_BUILD = {FOR_THE_SITE: "1", LANGUAGE: "en", "SOFTMAXLAB_STUDY": ""}
 # One kernel runs both editions, because starting takes longer than most chapters do.
 _AGAIN_IN_CHINESE = f"%reset -f\n%env {LANGUAGE}=zh"
@@ -33,9 +37,7 @@ class OutputCache:
         files = sorted(path for each in inputs for path in each.rglob("*"))
         # The pages' paragraphs are translated afterwards, and the code beforehand.
         files = [f for f in files if f.parent.name != FOLDER.name or f == FIGURES]
-        packages = sorted(
-            path.name for each in sys.path for path in Path(each).glob("*.dist-info")
-        )
+        packages = [*map(version, _LIBRARIES), contents(_LOCK)]
         self.shared = digest(sys.version, *packages, *map(contents, files))
 
     def file(self, path: Path) -> Path:

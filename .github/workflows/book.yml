@@ -20,6 +20,7 @@ jobs:
       - uses: actions/setup-python@v7
         with: { python-version: "3.11", cache: pip }
       - run: python run.py lint
+      - run: python run.py lock --check
 
   # The first answer to a pull request: nbval on the notebooks that it changes.
   changed-notebooks:
@@ -42,18 +43,17 @@ jobs:
         with: { python-version: "3.11", cache: pip }
       - run: python run.py floors
 
-  # The built pages are tested where they are built.
   test:
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.12", "3.13", "3.14"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with: { python-version: "${{ matrix.python }}", cache: pip }
-      - run: python run.py test --ignore tests/pages
+      - run: python run.py test
 
   other-systems:
     runs-on: ${{ matrix.os }}
@@ -65,8 +65,8 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with: { python-version: "3.13", cache: pip }
-      - run: python run.py quick
-      - run: python run.py test chapters
+      - run: python run.py book
+      - run: python run.py test
 
   book:
     runs-on: ubuntu-latest
@@ -76,10 +76,13 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with: { python-version: "3.11", cache: pip }
-      - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq fonts-noto-cjk nginx-light
       - run: python run.py pdf
       - run: python run.py translate --check
-      - run: python run.py test tests/pages
+      - run: python run.py test --all tests/pages tests/packaging tests/notebooks/test_edits.py
+      # Set the repository's variable SOLUTIONS to 0 to publish without them.
+      - if: vars.SOLUTIONS == '0'
+        run: python run.py pdf --no-solutions
       - run: cp _build/*.pdf _build/html
       - uses: actions/upload-pages-artifact@v5
         with: { path: _build/html }
