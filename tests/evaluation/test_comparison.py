@@ -46,7 +46,7 @@ def test_differences_are_paired_fold_by_fold():
 
 def test_two_repeats_are_numbered_and_counted_as_two():
     both = {"a": trials([0.1, 0.2, 0.3, 0.3, 0.2, 0.1]), "b": trials([0] * 6)}
-    result = made(both, later_deals=(SPLITS[1],))
+    result = made(both, later_splits=(SPLITS[1],))
     assert result.scores["fold"].tolist() == [0, 1, 2] * 4
     assert result.scores["repeat"].tolist() == [0, 0, 0, 1, 1, 1] * 2
     margin = 2.5706 * ((1 / 6 + 1 / 2) * 0.008) ** 0.5

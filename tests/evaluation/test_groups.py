@@ -13,8 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from softmaxlab import TunedSoftmax, compare
-from softmaxlab.evaluation.outer_folds import split_groups
-from softmaxlab.tuning.folds import assign_group_folds, repeat_groups
+from softmaxlab.evaluation.preparing import prepare
+from softmaxlab.evaluation.splitting import split_data
+from softmaxlab.tuning.folds import assign_group_folds, duplicate_row_ids
 
 NEAREST, GUESS = {"nearest": KNeighborsClassifier(1)}, {"guess": DummyClassifier()}
 
@@ -33,7 +34,7 @@ def whole(fold_of, groups):
 
 def test_groups_end_the_leak():
     X, y, who = patients()
-    leaky = compare(X, y, NEAREST, 5, n_jobs=1)
+    leaky = compare(X, y, NEAREST, 5, n_jobs=1, split="random")
     honest = compare(X, y, NEAREST, 5, n_jobs=1, groups=who)
     assert whole(honest.folds, who)
     assert honest.table["accuracy"].item() < 0.7 < 0.99 < leaky.table["accuracy"].item()
@@ -58,7 +59,7 @@ def test_every_split_is_whole_and_even_in_size_and_class(n_groups):
     rng = np.random.default_rng(0)
     groups = np.repeat(np.arange(n_groups), rng.integers(1, 9, n_groups))
     codes = rng.choice(3, n_groups, p=[0.5, 0.3, 0.2])[groups]
-    splits = split_groups(groups, codes, 4, 3, seed=0)
+    splits = split_data(prepare(codes[:, None], codes, groups), 4, 3, seed=0).folds
     assert len(splits) == 3
     for split, slack in zip(splits, [0.15, 0.35, 0.35], strict=True):
         counts = pd.crosstab(split, codes)
@@ -157,6 +158,6 @@ def test_groups_in_another_order_than_the_rows_get_a_warning():
 
 
 def test_rows_repeat_whatever_their_missing_values_and_signs_of_zero():
-    assert repeat_groups(np.array([[0.0], [1.0], [-0.0]])).tolist() == [0, 1, 0]
+    assert duplicate_row_ids(np.array([[0.0], [1.0], [-0.0]])).tolist() == [0, 1, 0]
     table = pd.DataFrame({"a": [np.nan, 1, np.nan, 1], "b": [*"xxxy"]})
-    assert repeat_groups(table).tolist() == [0, 1, 0, 2]
+    assert duplicate_row_ids(table).tolist() == [0, 1, 0, 2]

@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from softmaxlab import Polynomial, RadialBasis, SoftmaxClassifier, compare, plots
 from softmaxlab.evaluation.importances import fold_losses, summarise
-from softmaxlab.evaluation.metrics import METRICS
 from softmaxlab.evaluation.trial import Split
+from softmaxlab.tuning.scoring import METRICS
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(

@@ -10,7 +10,6 @@ from softmaxlab import compare, load_dataset
 RNG = np.random.default_rng(0)
 NOISE = pd.DataFrame(RNG.normal(size=(300, 4)), columns=list("abcd"))
 Y = RNG.integers(4, size=300)
-WALKS, FLIPS = NOISE.cumsum(), np.arange(300) // 30 % 2
 
 
 def notes(X, y, **options):
@@ -40,27 +39,11 @@ def test_a_value_that_is_missing_for_one_class_gives_it_away():
     assert "'died'" in note
 
 
-@pytest.mark.parametrize(
-    "X",
-    [
-        WALKS,
-        WALKS.assign(t=range(300)),
-        WALKS.join(NOISE.add_suffix(" step")),
-        WALKS[["a", "b"]].join(NOISE.add_suffix(" step")).assign(t=np.arange(300) / 9),
-    ],
-)
-def test_rows_in_time_order_get_advice_that_works(X):
-    (note,) = notes(X, FLIPS)
-    assert "time order" in note
-    advised = note.partition("such as groups=")[2].partition(" for ten")[0]
-    assert notes(X, FLIPS, groups=eval(advised, {"np": np, "y": FLIPS})) == ()
-
-
-def test_shuffled_sorted_or_duplicated_rows_are_not_in_time_order():
-    sizes = NOISE.assign(b=NOISE["a"] ** 3 + NOISE["b"] / 99).sort_values("a")
-    assert notes(sizes, Y) == ()
-    assert notes(NOISE.loc[np.arange(300) // 3], Y[np.arange(300) // 3]) == ()
-    assert notes(NOISE.assign(constant=1), np.sort(Y)) == ()
+def test_a_leak_opens_the_verdict_and_is_printed_once():
+    result = compare(NOISE.assign(copy=Y), Y, {"guess": DummyClassifier()}, 3, 1)
+    assert result.verdict.startswith("Column 'copy' gives the label away")
+    assert "drop=['copy']" in result.cautions[0].advice
+    assert repr(result).count("gives the label away") == 1
 
 
 def test_no_column_of_a_short_wide_dataset_is_blamed_for_its_luck():

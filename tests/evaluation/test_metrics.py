@@ -10,7 +10,6 @@ from sklearn.svm import SVC
 
 from softmaxlab import compare
 from softmaxlab.evaluation.metrics import (
-    baseline_scores,
     pooled_balanced_accuracy,
     score_predictions,
 )
@@ -39,17 +38,16 @@ def test_a_certain_and_right_answer_has_scikit_learns_tiny_loss():
     assert found == pytest.approx(metrics.log_loss(codes, S)) and found > 0
 
 
-@pytest.mark.parametrize(
-    ("scoring", "expected"),
-    [
-        ("accuracy", 1 / 5),
-        ("balanced_accuracy", 1 / 2),
-        ("log_loss", -(np.log(3 / 4) + 4 * np.log(1 / 4)) / 5),
-    ],
-)
-def test_the_baseline_knows_only_the_training_set(scoring, expected):
-    codes, fold_of = np.array([0, 0, 0, 1, 0, 1, 1, 1, 1]), 1 * (np.arange(9) >= 4)
-    assert baseline_scores(codes, fold_of, scoring)[1] == pytest.approx(expected)
+@pytest.mark.parametrize("sizes", [[15, 15], [49, 50, 49], [30, 10]])
+@pytest.mark.parametrize("scoring", ["accuracy", "balanced_accuracy", "log_loss"])
+def test_the_baseline_is_the_score_of_the_best_constant_guess(sizes, scoring):
+    y = np.repeat(range(len(sizes)), sizes)
+    guess = DummyClassifier().fit(X[: len(y)], y)
+    scorer = metrics.get_scorer(scoring.replace("log", "neg_log"))
+    result = compare(X[: len(y)], y, {"m": guess}, n_jobs=1, scoring=scoring)
+    expected = abs(scorer(guess, X[: len(y)], y))
+    assert result.table.at["m", "baseline"] == pytest.approx(expected, abs=1e-3)
+    assert not result.beats_guessing
 
 
 def test_balanced_accuracy_counts_every_class_though_folds_lack_one():

@@ -103,7 +103,7 @@ def test_one_bad_answer_among_good_ones_fails_the_trial():
             return ["a", "b", "z"]
 
     assert "not classes" in trial_of(Inventive()).error
-    assert "ValueError: Its prob" in trial_of(Chances({"chances_": [1, np.nan]})).error
+    assert "Error: Its prob" in trial_of(Chances({"chances_": [1, np.nan]})).error
 
 
 def test_a_trial_keeps_its_warnings_and_its_processor_time(monkeypatch):

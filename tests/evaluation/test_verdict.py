@@ -1,13 +1,17 @@
 """The verdict's words, on scores made by hand."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
 
-from softmaxlab import Comparison
+from softmaxlab import Comparison, compare
 from softmaxlab.evaluation import verdict
-from softmaxlab.evaluation.metrics import METRICS
 from softmaxlab.evaluation.trial import Trial
+from softmaxlab.i18n.messages import LANGUAGE
+from softmaxlab.tuning.scoring import METRICS
 
 WOBBLE = np.array([-0.01, 0, 0.01])  # its margin is 3.93 points alone, 6.98 among three
 
@@ -50,7 +54,10 @@ def test_a_third_model_widens_the_verdict_but_not_the_difference_of_a_pair():
     assert "lead over 'c' is statistically significant" in three.verdict
     assert "from 'b' (the true lead could be up to 12.0 points)" in three.verdict
     assert "joint 95% confidence intervals" in three.verdict
-    assert "single pair, the lead over 'b' (1.1 to 8.9 points) would" in three.verdict
+    assert (
+        "single pair, the lead over 'b' (1.1 points to 8.9 points) would"
+        in three.verdict
+    )
     assert three.difference("a", "b") == two.difference("a", "b")
     assert three.table.loc["b", ["low", "high"]].tolist() == pytest.approx(
         [-0.05 - 0.0698, -0.05 + 0.0698], abs=1e-4
@@ -119,6 +126,24 @@ def test_up_to_99_models_of_each_kind_are_named_in_their_order():
         [(0.9, 0, 0), *[(0.8, -0.2, -0.1)] * 100, (np.nan,) * 3, (np.nan,) * 3],
         index=["best", *map(str, range(100)), "z", "a"],
         columns=["accuracy", "low", "high"],
-    )
+    ).assign(baseline=0.5)
     words = verdict.finding(table, METRICS["accuracy"], "best", beats_guessing=True)
     assert "'97', '98' and 1 more" in words and words.endswith("'z' and 'a' failed.")
+
+
+def test_a_class_that_is_never_predicted_opens_the_verdict():
+    y = np.array(list("aaaaaaabbbcc"))
+    result = compare(np.arange(12)[:, None], y, {"m": DummyClassifier()}, 2, 1)
+    opening = "The chosen model, 'm', never predicts the classes 'b' and 'c'. 'm' has"
+    assert result.verdict.startswith(opening)
+
+
+def test_in_chinese_only_names_stay_english(monkeypatch):
+    monkeypatch.setenv(LANGUAGE, "zh")
+    y = np.repeat(["linear", "accuracy"], [50, 4])
+    X = pd.DataFrame({"weights": np.arange(54) % 7, "patient": np.arange(54) // 2})
+    with pytest.warns(UserWarning):
+        result = compare(X, y, {"a": DummyClassifier(), "b": DummyClassifier()}, 5, 1)
+    assert "'accuracy'" in result.verdict and len(result.notes) == 2
+    without_names = re.sub(r"(?a)\w*=?'\w+'|best_model", "", repr(result))
+    assert not re.search("[a-z]{2}", without_names)

@@ -8,8 +8,8 @@ from sklearn.model_selection import StratifiedKFold
 from softmaxlab.tuning.folds import (
     assign_folds,
     assign_group_folds,
+    duplicate_row_ids,
     read_groups,
-    repeat_groups,
     reshuffle_groups,
 )
 
@@ -64,8 +64,8 @@ def test_only_groups_of_one_class_and_like_size_change_places():
 
 def test_rows_of_any_kind_of_array_repeat_by_their_values():
     words = np.array([["a"], ["b"], ["a"]], dtype=object)
-    assert repeat_groups(words).tolist() == [0, 1, 0]
-    assert repeat_groups(np.array([[2**60], [2**60 + 1]])).tolist() == [0, 1]
+    assert duplicate_row_ids(words).tolist() == [0, 1, 0]
+    assert duplicate_row_ids(np.array([[2**60], [2**60 + 1]])).tolist() == [0, 1]
 
 
 def test_groups_are_numbered_as_they_come():
@@ -73,7 +73,7 @@ def test_groups_are_numbered_as_they_come():
 
 
 def test_rows_that_differ_by_very_little_are_no_duplicates():
-    assert repeat_groups(np.array([[0.0], [1e-20], [-0.0]])).tolist() == [0, 1, 0]
+    assert duplicate_row_ids(np.array([[0.0], [1e-20], [-0.0]])).tolist() == [0, 1, 0]
 
 
 def test_a_rare_class_does_not_limit_the_folds_of_groups():

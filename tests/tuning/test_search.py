@@ -15,7 +15,15 @@ from sklearn.model_selection import (
 from sklearn.utils import compute_sample_weight, get_tags
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from softmaxlab import L2, Powers, SoftmaxClassifier, TunedSoftmax, load_dataset
+from softmaxlab import (
+    L2,
+    SGD,
+    Polynomial,
+    Powers,
+    SoftmaxClassifier,
+    TunedSoftmax,
+    load_dataset,
+)
 
 WINE = load_dataset("wine")
 X, Y = WINE.X[["alcohol", "malic_acid", "ash", "magnesium", "proline"]], WINE.y
@@ -144,7 +152,7 @@ def test_a_grid_reaches_into_the_candidates_and_leaves_the_given_ones_alone():
     search = TunedSoftmax(given).set_params(candidates__1__basis__degree=3, folds=2)
     assert search.get_params()["candidates__1__basis"] == Powers(3)
     assert (search.folds, given[1].basis) == (2, Powers(2))
-    with pytest.raises(ValueError, match="numbered from 0 to 1"):
+    with pytest.raises(ValueError, match="no parameter '2'"):
         search.set_params(candidates__2__scaling=None)
 
     rings, grid = load_dataset("rings"), {"candidates__0__basis": [None, Powers(2)]}
@@ -232,3 +240,42 @@ def test_one_wrong_candidate_or_a_missing_value_in_the_groups_is_refused():
 
 def test_two_rows_quietly_get_the_strongest_penalty():
     assert TunedSoftmax().fit([[0], [1]], [0, 1]).best_estimator_.penalty == L2(0.1)
+
+
+class Unstable:
+    """A classifier of one's own, whose weights blow up at a large λ."""
+
+    strength = 0.0
+
+    def fit(self, X, y):
+        self.model = SoftmaxClassifier(penalty=L2(self.strength)).fit(X, y)
+        self.coef_ = self.model.coef_ * (1e280 if self.strength > 1 else 1)
+
+    def predict(self, X):
+        return self.model.predict(X)
+
+    def predict_proba(self, X):
+        return self.model.predict_proba(X)
+
+
+@pytest.mark.parametrize(
+    "model", [Unstable(), SoftmaxClassifier(solver=SGD(1, steps=200))]
+)
+def test_a_strength_that_overflows_is_passed_over(model):
+    search = TunedSoftmax([model], [100, 10, 0.01]).fit(X, Y)
+    without = TunedSoftmax([model], [0.01]).fit(X, Y)
+    assert np.isposinf(search.validation_losses_.loc[0, [100, 10]]).all()
+    assert_allclose(search.predict_proba(X), without.predict_proba(X))
+    with pytest.raises(ValueError, match="diverged"):
+        TunedSoftmax([model], [100]).fit(X, Y).predict(X)
+
+
+def test_a_larger_sample_overturns_a_small_ones_taste_for_the_simpler_model():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(2000, 12))
+    y = rows[:, 0] + 0.1 * (rows**2 - 1).sum(axis=1) + rng.normal(size=2000) / 2 > 0
+    candidates = [SoftmaxClassifier(), SoftmaxClassifier(Polynomial(2))]
+    search = TunedSoftmax(candidates, search_size=150).fit(rows, y)
+    assert search.validation_losses_.min(axis=1).idxmin() == 0
+    full = TunedSoftmax(candidates).fit(rows, y).best_estimator_
+    assert search.best_estimator_.basis == full.basis == Polynomial(2)

@@ -1,4 +1,4 @@
-"""What ``compare`` found, as a table, a sentence, a figure and a model."""
+"""Step 4 of a comparison: what it found, as a table, a verdict and a model."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -14,6 +14,7 @@ from sklearn.pipeline import Pipeline
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import require_count
+from softmaxlab._support.wording import Note, sentences
 from softmaxlab.evaluation import verdict
 from softmaxlab.evaluation.importances import fold_losses, summarise
 from softmaxlab.evaluation.intervals import (
@@ -23,15 +24,15 @@ from softmaxlab.evaluation.intervals import (
     joint_interval,
 )
 from softmaxlab.evaluation.metrics import (
-    METRICS,
-    Metric,
     baseline_scores,
     class_counts,
     pooled_balanced_accuracy,
 )
 from softmaxlab.evaluation.pipeline import refit, weight_table
+from softmaxlab.evaluation.splitting import describe
 from softmaxlab.evaluation.trial import Split, Trial
 from softmaxlab.tuning.folds import Numbers
+from softmaxlab.tuning.scoring import METRICS, Metric
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,7 +51,7 @@ class Comparison:
         The fold in which each example was held out, in the first repeat.
     notes : tuple of str
         The warnings and failures of the run, and any signs of data leakage or class
-        imbalance. Where a note gives advice, that is its last sentence.
+        imbalance. A note gives its finding, and then any advice.
     scoring : str
         The metric behind the intervals, the verdict, the figure and ``best_model``.
     """
@@ -61,6 +62,8 @@ class Comparison:
     _groups: Numbers | None = None
     _index: "pd.Index[Any] | None" = None
     _n_distinct: int | None = None
+    _grouping: tuple[str, str | None] | None = None  # by what, and by which column
+    _leak: Note | None = None
 
     def __init__(
         self,
@@ -72,14 +75,17 @@ class Comparison:
         notes: tuple[str, ...],
         *,
         scoring: str = "accuracy",
-        later_deals: tuple[Numbers, ...] = (),
+        later_splits: tuple[Numbers, ...] = (),
         groups: Numbers | None = None,
+        grouping: tuple[str, str | None] | None = None,
         index: "pd.Index[Any] | None" = None,
         n_distinct: int | None = None,
+        leak: Note | None = None,
     ) -> None:
         self._X, self._y, self._index = X.copy(), y.copy(), index
         self._groups, self._n_distinct = groups, n_distinct
-        self._models, self._trials, self._later_deals = models, trials, later_deals
+        self._models, self._trials, self._later_deals = models, trials, later_splits
+        self._grouping, self._leak = grouping, leak
         self._errors = {
             name: next((trial.error for trial in each if trial.error), "")
             for name, each in trials.items()
@@ -95,14 +101,15 @@ class Comparison:
         if self._a_fold_lacks_a_class:
             pooled = [self._pooled(name) for name in self._finished_names]
             self.scores["balanced_accuracy"] = np.ravel(pooled)
+        self.notes += (leak,) if leak else ()
         if scoring == "accuracy":
             self.notes += (*verdict.imbalance_note(self.confusion(), self.best_name),)
 
     def __repr__(self) -> str:
-        return "\n".join([self.verdict, *self.notes])
+        return "\n".join(self._paragraphs)
 
     def _repr_html_(self) -> str:
-        paragraphs = map(escape, [self.verdict, *self.notes])
+        paragraphs = map(escape, self._paragraphs)
         return "".join(f'<p class="mathjax_ignore">{text}</p>' for text in paragraphs)
 
     @cached_property
@@ -129,7 +136,7 @@ class Comparison:
         for name in METRICS:
             table.insert(list(table).index(name) + 1, f"{name}_sd", spread[name])
         scores = np.array([self._fold_scores(name) for name in table.index])
-        best = list(table.index).index(self._leader)
+        best = list(table.index).index(self.leader)
         table[["difference", "low", "high"]] = against_the_best(scores, best)
         table = table.reindex(pd.Index(self._models, name="model"))
         return table.assign(
@@ -160,6 +167,12 @@ class Comparison:
         """
         return corrected_interval(self._fold_scores(first) - self._fold_scores(second))
 
+    @cached_property
+    def leader(self) -> Any:
+        """The name of the model with the best mean score."""
+        means = self.scores.groupby("model", sort=False)[self.scoring].mean()
+        return (self._metric.sign * means).idxmax()
+
     @property
     def best_name(self) -> Any:
         """The model with the fewest weights of those close to the best.
@@ -178,25 +191,41 @@ class Comparison:
     @property
     def beats_guessing(self) -> bool:
         """Whether the best model is significantly better than the ``baseline``."""
-        gain = self._metric.sign * (self._fold_scores(self._leader) - self._baseline)
+        gain = self._metric.sign * (self._fold_scores(self.leader) - self._baseline)
         return bool(joint_interval(gain, len(self._finished_names)).low > 0)
 
     @property
     def verdict(self) -> str:
-        """The finding, in plain words.
+        """The finding, in plain words. It opens with any :attr:`cautions`.
 
         It uses the joint intervals of :attr:`table`. Among equally good models, however
         many, it therefore finds a significant difference at most 5% of the time.
         """
-        metric, leader, n_rows = self._metric, self._leader, len(self._y)
+        metric, leader = self._metric, self.leader
         alone = {name: self.difference(leader, name) for name in self._finished_names}
-        sentences = [
+        return sentences(
+            *self.cautions,
             verdict.finding(self.table, metric, leader, self.beats_guessing),
             *verdict.joint_caveats(self.table, metric, alone),
             verdict.choice(self.best_name, leader, self._contenders, len(alone)),
-            *verdict.duplicates_caveat(n_rows, self._n_distinct or n_rows),
-        ]
-        return " ".join(sentences)
+            self.splitting,
+        )
+
+    @property
+    def cautions(self) -> tuple[Note, ...]:
+        """A column that gives the label away, and any class that is never predicted."""
+        ignored = verdict.never_predicted(self.confusion(), self.best_name)
+        return tuple(filter(None, [self._leak, ignored]))
+
+    @property
+    def splitting(self) -> Note:
+        """How the examples were split into folds, in plain words."""
+        n_rows = len(self._y)
+        notes = [*verdict.duplicates_caveat(n_rows, self._n_distinct or n_rows)]
+        if self._grouping:
+            notes.insert(0, describe(*self._grouping, self._groups, self.folds))
+        findings, advice = (n.finding for n in notes), (n.advice for n in notes)
+        return Note(sentences(*findings), sentences(*advice))
 
     def predictions(self, name: str | None = None) -> "pd.Series[Any]":
         """Return each example's predicted label, from the fit that held it out.
@@ -315,16 +344,15 @@ class Comparison:
     def _n_folds(self) -> int:
         return int(self.folds.max()) + 1
 
-    @cached_property
-    def _leader(self) -> Any:
-        means = self.scores.groupby("model", sort=False)[self.scoring].mean()
-        return (self._metric.sign * means).idxmax()
+    @property
+    def _paragraphs(self) -> list[str]:
+        return [self.verdict, *(note for note in self.notes if note != self._leak)]
 
     @cached_property
     def _contenders(self) -> pd.DataFrame:
         # One pair's interval: the wider ones would trade real accuracy for simplicity.
         finished = self.table.dropna(subset=self.scoring)
-        behind = [self.difference(name, self._leader) for name in finished.index]
+        behind = [self.difference(name, self.leader) for name in finished.index]
         return finished[[not each.significant for each in behind]]
 
     @cached_property

@@ -3,12 +3,15 @@
 from typing import Any
 
 from softmaxlab._support.arrays import Array
+from softmaxlab._support.wording import Note
 from softmaxlab.bases import Basis, Polynomial, Powers, RadialBasis, Splines
 from softmaxlab.classifier import SoftmaxClassifier
+from softmaxlab.i18n import tr
 from softmaxlab.solvers import Newton
 from softmaxlab.tuning.automatic import AutoSoftmax
 from softmaxlab.tuning.budget import most_columns
-from softmaxlab.tuning.search import TunedSoftmax, class_weight
+from softmaxlab.tuning.scoring import class_weight
+from softmaxlab.tuning.search import TunedSoftmax
 
 # Far below the noise of cross-validation, and a few steps quicker than the default.
 _SOLVER = Newton(tolerance=1e-4)
@@ -31,18 +34,21 @@ def default_models(
     """
     allowed = most_columns(len(X), n_classes)
     models: dict[str, Any] = {"linear": _tuned([None], len(X), n_classes, scoring)}
-    notes = []
+    notes: list[str] = []
     for name, bases in _kinds(X, n_classes).items():
         sizes = {basis: basis.size_on(X) for basis in bases}
         if fitting := [basis for basis in bases if sizes[basis] <= allowed]:
             models[name] = _tuned(fitting, len(X), n_classes, scoring)
         else:
-            notes.append(
-                f"{name!r} was left out: it would make {sizes[bases[0]]:,} columns, "
-                f"and the budget of work allows {allowed:,} on this dataset. To try "
-                f"it, pass models={{{name!r}: TunedSoftmax([SoftmaxClassifier("
-                f"{bases[0]!r})])}}."
+            finding = tr(
+                "{name!r} was left out: it would make {size:,} columns, and the budget "
+                "of work allows {allowed:,} on this dataset.",
+                name=name,
+                size=sizes[bases[0]],
+                allowed=allowed,
             )
+            code = f"models={{{name!r}: TunedSoftmax([SoftmaxClassifier({bases[0]})])}}"
+            notes.append(Note(finding, tr("In Python, pass {code}.", code=code)))
     models["automatic"] = automatic = AutoSoftmax()
     if len(X) > _search_size(n_classes):
         affordable = most_columns(len(X), n_classes, share=_BUDGETS_OF_AUTOMATIC)

@@ -11,7 +11,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_is_fitted
 
-from softmaxlab._support.wording import fold, quote, quotes, suggestion, warn
+from softmaxlab._support.wording import Note, fold, quote, quotes, suggestion, warn
+from softmaxlab.i18n import tr
 
 MOST_CATEGORIES = 50  # in one column; the rarest then share the last
 _MISSING = "(missing)"
@@ -152,11 +153,14 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         wrong = np.argwhere(given.notna().to_numpy() & ~np.isfinite(numbers))
         if len(wrong):
             row, column = wrong[0]
-            raise ValueError(
-                f"Column {quote(self.numeric_[column])} must hold finite numbers, but "
-                f"row {row} (from 0) holds {quote(given.iloc[row, column])}. Correct "
-                "it, or leave it empty."
+            finding = tr(
+                "Column {name} must hold finite numbers, but row {row} (from 0) holds "
+                "{value}.",
+                name=quote(self.numeric_[column]),
+                row=row,
+                value=quote(given.iloc[row, column]),
             )
+            raise ValueError(Note(finding, tr("Correct it, or leave it empty.")))
         return numbers
 
     def _text(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -173,11 +177,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             spellings = {fold(category): category for category in known}
             text[name] = text[name].replace({v: spellings.get(fold(v), v) for v in new})
             if unseen := [v for v in new if fold(v) not in spellings]:
-                warn(
-                    f"Column {quote(name)} holds {quotes(unseen)}, not seen in "
-                    "training. Those rows are predicted from their other columns.",
-                    UnseenCategoryWarning,
+                finding = tr(
+                    "Column {name} holds {values}, not seen in training. Those rows "
+                    "are predicted from their other columns.",
+                    name=quote(name),
+                    values=quotes(unseen),
                 )
+                warn(finding, UnseenCategoryWarning)
         return text
 
 

@@ -1,33 +1,22 @@
 """``compare``: every model on the same folds."""
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
-from softmaxlab._support.validation import require_count
-from softmaxlab._support.wording import quote, quotes, suggestion, warn
+from softmaxlab._support.validation import require_choice, require_count
+from softmaxlab._support.wording import warn
+from softmaxlab.evaluation import running
 from softmaxlab.evaluation.comparison import Comparison
 from softmaxlab.evaluation.defaults import default_models
-from softmaxlab.evaluation.encoding import TableEncoder, as_table
-from softmaxlab.evaluation.leakage import label_leak_notes, order_notes
-from softmaxlab.evaluation.metrics import metric_named
-from softmaxlab.evaluation.notes import (
-    category_notes,
-    model_notes,
-    outlier_notes,
-    subject_notes,
-)
-from softmaxlab.evaluation.outer_folds import split_groups, split_notes, split_rows
-from softmaxlab.evaluation.pipeline import with_encoder
-from softmaxlab.evaluation.running import Protocol, count_workers, cross_validate
-from softmaxlab.fitting import inputs
-from softmaxlab.tuning import budget
-from softmaxlab.tuning.adapter import require_classifier
-from softmaxlab.tuning.folds import Numbers, read_groups, repeat_groups
+from softmaxlab.evaluation.encoding import TableEncoder
+from softmaxlab.evaluation.leakage import find_leak
+from softmaxlab.evaluation.preparing import category_notes, prepare
+from softmaxlab.evaluation.splitting import split_data, split_notes
+from softmaxlab.tuning.budget import refuse_oversize_encoding
+from softmaxlab.tuning.scoring import METRICS
 
 
 def compare(
@@ -42,8 +31,14 @@ def compare(
     groups: Any = None,
     repeats: int = 1,
     scoring: str = "accuracy",
+    split: str = "auto",
 ) -> Comparison:
-    """Cross-validate several classifiers on the same stratified folds.
+    """Cross-validate several classifiers on the same folds.
+
+    The folds are stratified and random, unless the examples depend on each other. If a
+    column names subjects that recur, each subject stays in one fold. If the rows follow
+    each other in time, by a column of dates or by their order, the folds are blocks of
+    time. Such a column is no feature, and the verdict says how the data were split.
 
     Within each training fold, missing values are imputed and text is one-hot encoded
     before any model sees it. A model that fails is reported, and the others finish. A
@@ -85,6 +80,8 @@ def compare(
     scoring : "accuracy", "balanced_accuracy" or "log_loss"
         The metric behind the intervals, the verdict, the figure and ``best_model``.
         For balanced accuracy the default models weight the classes equally.
+    split : "auto" or "random"
+        "random" looks for neither subjects nor time. ``groups`` overrides both.
 
     Examples
     --------
@@ -99,103 +96,49 @@ def compare(
     require_count("folds", folds, 2)
     require_count("repeats", repeats)
     require_count("random_state", random_state, 0)
-    metric_named(scoring)
-    table, groups = _table_and_groups(X, groups)
-    labels = inputs.read_labels(y, len(table))
-    classes, codes = inputs.number_labels(labels)
-    inputs.check_alignment(X, y)
-    encoder = TableEncoder().fit(table)  # this refuses bad cells before any fit
+    require_choice("scoring", scoring, tuple(METRICS))
+    require_choice("split", split, ("auto", "random"))
+
+    # 1. Prepare the table.
+    data = prepare(X, y, groups, split, folds)
+    encoder = TableEncoder().fit(data.X)  # this refuses bad cells before any fit
     width = len(encoder.sources())
-    budget.refuse_oversize_encoding(*table.shape, width)
+    refuse_oversize_encoding(*data.X.shape, width)
 
-    n_distinct, doubts = len(table), list(category_notes(table))
-    if groups is None:
-        distinct = repeat_groups(table) if group_repeats else np.arange(len(table))
-        splits = split_rows(distinct, codes, folds, repeats, random_state)
-        n_distinct = int(distinct.max()) + 1
-        doubts += subject_notes(table, codes)
-    else:
-        splits = split_groups(groups, codes, folds, repeats, random_state)
-    doubts += split_notes(splits, classes, codes, groups, (repeats, folds))
+    # 2. Split it.
+    splits, n_distinct = split_data(data, folds, repeats, random_state, group_repeats)
+    doubts = [*category_notes(data.X), *split_notes(data, splits, folds, repeats)]
 
-    # These are only suspicions, so they are notes and not warnings.
-    advice = list(label_leak_notes(table, codes, splits[0]))
-    if groups is None:
-        advice += order_notes(table, codes)
+    # 3. Run the models.
+    left_out: list[str] = []
     if models is None:
-        models, left_out = default_models(
-            encoder.transform(table).to_numpy(), len(classes), scoring
-        )
-        advice += left_out
-        if groups is None and not group_repeats:  # nor may the inner folds group them
-            groups = np.arange(len(table))
-    pipelines = _pipelines(models, random_state, scoring)
-    _warn(doubts)
+        encoded = encoder.transform(data.X).to_numpy()
+        models, left_out = default_models(encoded, len(data.classes), scoring)
+        if data.groups is None and not group_repeats:  # nor may inner folds group them
+            data = data._replace(groups=np.arange(len(data.y)))
+    pipelines = running.read_models(models, random_state, scoring)
+    for note in doubts:
+        warn(note)
+    workers = running.count_workers(n_jobs, pipelines, len(data.y), width)
+    pipelines, trials = running.cross_validate(
+        pipelines, data, splits, scoring, workers
+    )
+    for note in (troubles := list(running.model_notes(trials, data.X))):
+        warn(note)
 
-    workers = count_workers(n_jobs, pipelines, len(table), width)
-    protocol = Protocol(table, labels, groups, splits, scoring)
-    pipelines, trials = cross_validate(pipelines, protocol, workers)
-    troubles = [note for name in trials for note in model_notes(name, trials[name])]
-    if all(any(trial.error for trial in each) for each in trials.values()):
-        raise ValueError("Every model failed.\n" + "\n".join(troubles))
-    troubles += outlier_notes(table, trials)
-    _warn(troubles)
+    # 4. Judge them.
     return Comparison(
-        table,
-        labels,
+        data.X,
+        data.y,
         splits[0],
         pipelines,
         trials,
-        (*doubts, *troubles, *advice),
+        (*doubts, *troubles, *left_out),
         scoring=scoring,
-        later_deals=tuple(splits[1:]),
-        groups=groups,
+        later_splits=tuple(splits[1:]),
+        groups=data.groups,
+        grouping=(data.grouped_by, data.column),
         index=X.index if isinstance(X, pd.DataFrame) else None,
         n_distinct=n_distinct,
+        leak=find_leak(data.X, data.codes, splits[0]),
     )
-
-
-def _table_and_groups(X: Any, groups: Any) -> tuple[pd.DataFrame, Numbers | None]:
-    table = as_table(X)
-    if groups is None:
-        return table, None
-    if np.isscalar(groups):
-        name = str(groups)
-        if name not in table:
-            raise ValueError(
-                f"groups names the column {quote(name)}, which X lacks."
-                f"{suggestion(name, table.columns)} If read_table left it out, pass it "
-                "there as keep=."
-            )
-        groups, table = table[name].to_numpy(), as_table(table.drop(columns=name))
-    return table, read_groups(groups, X, len(table))
-
-
-def _pipelines(models: Any, seed: int, scoring: str) -> dict[str, Pipeline]:
-    if not isinstance(models, Mapping) or not models:
-        raise ValueError(
-            "models must be a dict from names to classifiers, and not empty."
-        )
-    for name, model in models.items():
-        if not isinstance(name, str | Real) or pd.isna(name):
-            raise ValueError(
-                f"A model's name must be text or a number, not {name!r}. Write it as "
-                f"{str(name)!r}, or use sweep for a grid of hyperparameters."
-            )
-        require_classifier(f"Model {quote(name)}", model)
-    pipelines = {name: with_encoder(m, seed, scoring) for name, m in models.items()}
-    without_probabilities = [
-        name for name in models if not hasattr(pipelines[name][-1], "predict_proba")
-    ]
-    if without_probabilities and scoring == "log_loss":
-        raise ValueError(
-            "The log-loss needs probabilities, and none come from "
-            f"{quotes(without_probabilities)}. Add a method predict_proba, wrap the "
-            "model in CalibratedClassifierCV, or choose another scoring."
-        )
-    return pipelines
-
-
-def _warn(notes: list[str]) -> None:
-    for note in notes:
-        warn(note)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from softmaxlab._support.arrays import Array
 from softmaxlab.evaluation.intervals import corrected_interval
-from softmaxlab.evaluation.metrics import Metric, score_predictions
+from softmaxlab.evaluation.metrics import score_predictions
 from softmaxlab.evaluation.trial import Split, quiet_fit
+from softmaxlab.tuning.scoring import Metric
 
 
 def fold_losses(
@@ -36,11 +37,8 @@ def fold_losses(
             right = np.ravel(fitted.predict(X)) == split.y[rows]
             if weights is not None:
                 return float(weights[rows] @ right) / shuffles
-            wanted = metric.name == "log_loss"
-            probabilities = split.probabilities(fitted, X) if wanted else None
-            return score_predictions(split.codes[rows], right, probabilities)[
-                metric.name
-            ]
+            S = split.probabilities(fitted, X) if metric.name == "log_loss" else None
+            return score_predictions(split.codes[rows], right, S)[metric.name]
 
         intact = score(values[rows])
         for name in split.encoder.columns_:

@@ -1,6 +1,4 @@
-"""Signs of data leakage, which makes cross-validated scores too good."""
-
-from collections.abc import Iterator
+"""Columns that give the label away, which makes cross-validated scores too good."""
 
 import numpy as np
 import pandas as pd
@@ -8,88 +6,57 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
-from softmaxlab._support.wording import quote, quotes
+from softmaxlab._support.wording import Note, quotes
 from softmaxlab.evaluation.encoding import TableEncoder
+from softmaxlab.i18n import tr, trn
 from softmaxlab.tuning.folds import Numbers
 
 _SAMPLE = 2000  # examples; it bounds the work
 _NEARLY_NONE = 0.02  # of the mistakes that a guess would make
 _FEWEST_MISTAKES = 15  # of a guess; with fewer, a column could be right by luck
 _FEW_COLUMNS = 3
-# The distance between neighbouring rows, as a fraction of that between random ones.
-_ALIKE_OVERALL, _ALIKE_IN_A_COLUMN = 0.5, 0.25
-_FEWEST_NEIGHBOURS = 30
 
 
-def label_leak_notes(
-    table: pd.DataFrame, codes: Numbers, fold_of: Numbers
-) -> Iterator[str]:
+def find_leak(table: pd.DataFrame, codes: Numbers, fold_of: Numbers) -> Note | None:
     """Name the one or few columns from which the label can be read off."""
     # Shuffled, so that a file sorted by class does not break ties in its favour.
     rows = np.random.default_rng(0).permutation(len(table))[:_SAMPLE]
     table, codes = table.iloc[rows], pd.factorize(codes[rows])[0]
     guess_mistakes = len(codes) * (1 - ((np.bincount(codes) / len(codes)) ** 2).sum())
     if guess_mistakes < _FEWEST_MISTAKES or table.shape[1] == 1:
-        return
+        return None
     allowed = _NEARLY_NONE * guess_mistakes
-    advice = "If that would not be known for a new example, drop it from X."
-    if indicators := _indicators(table, codes):
-        yield (
-            f"The label is repeated in {quotes(indicators)}, as one indicator column "
-            f"for each class, so the scores may be due to data leakage. {advice}"
+    if columns := _indicators(table, codes):
+        finding = tr(
+            "The label is repeated in {names}, as one indicator column for each class, "
+            "so the scores may be due to data leakage.",
+            names=quotes(columns),
         )
-    elif alone := [n for n in table if _mistakes_alone(table[n], codes) <= allowed]:
-        yield (
-            f"Column {quote(alone[0])} gives the label away by itself, so the scores "
-            f"may be due to data leakage. {advice}"
-            if len(alone) == 1
-            else f"Columns {quotes(alone)} each give the label away, so the scores may "
-            f"be due to data leakage. {advice}"
+    elif columns := [
+        n for n in table.columns if _mistakes_alone(table[n], codes) <= allowed
+    ]:
+        finding = trn(
+            "Column {names} gives the label away by itself, so the scores may be due "
+            "to data leakage.",
+            "Columns {names} each give the label away, so the scores may be due to "
+            "data leakage.",
+            len(columns),
+            names=quotes(columns),
         )
-    elif together := _few_that_suffice(table, codes, fold_of[rows], allowed):
-        yield (
-            f"Columns {quotes(together)} together give the label away, so the scores "
-            f"may be due to data leakage. {advice}"
+    elif columns := _few_that_suffice(table, codes, fold_of[rows], allowed):
+        finding = tr(
+            "Columns {names} together give the label away, so the scores may be due to "
+            "data leakage.",
+            names=quotes(columns),
         )
-
-
-def order_notes(table: pd.DataFrame, codes: Numbers) -> Iterator[str]:
-    """Say so if neighbouring rows are far more alike than others of their class."""
-    if _neighbours_are_alike(table, codes):
-        yield (
-            "Neighbouring rows are far more alike than other examples of their class, "
-            "as when rows are in time order or come from one subject. Random folds "
-            "then put near copies of the held-out examples in the training set, so the "
-            "scores may be too good. To hold out whole periods or subjects, pass "
-            "groups=, such as groups=np.arange(len(y)) * 10 // len(y) for ten periods."
-        )
-
-
-def _neighbours_are_alike(table: pd.DataFrame, codes: Numbers) -> bool:
-    """Compare each row with the next of its class, by the ranks of its numbers."""
-    numbers = table.select_dtypes("number").astype(float)
-    if numbers.empty:
-        return False
-    kept = ~numbers.duplicated().to_numpy()  # duplicates share a fold already
-    ranks, codes = numbers[kept].rank(pct=True).fillna(0.5), codes[kept]
-    shuffled = np.random.default_rng(0).permutation(len(codes))
-    steps = ranks.groupby(codes).diff().dropna()
-    near = steps.abs()
-    far = ranks.iloc[shuffled].groupby(codes[shuffled]).diff().dropna().abs()
-    # Sorting by a column makes neighbours alike in it, and leaks nothing.
-    unsorted = (steps > 0).any() & (steps < 0).any()
-    if len(steps) < _FEWEST_NEIGHBOURS or not unsorted.any():
-        return False
-    distance, usual = (d.loc[:, unsorted].sum(axis=1).median() for d in (near, far))
-    if distance < _ALIKE_OVERALL * usual:
-        return True
-    # Two series that change slowly can hide among noisy columns. In a sorted file they
-    # may only be following the column that it is sorted by, unless that is the time.
-    gaps = numbers.diff()
-    is_time = gaps.max() - gaps.min() <= 0.01 * gaps.abs().min()
-    continuous = (ranks.nunique() > _FEWEST_NEIGHBOURS) & ~is_time
-    slow = continuous & (near.mean() < _ALIKE_IN_A_COLUMN * far.mean())
-    return bool(slow.sum() >= 2 and unsorted[continuous].all())
+    else:
+        return None
+    advice = tr(
+        "If that would not be known for a new example, drop it from X, or read the "
+        "file with drop={names}.",
+        names=columns,
+    )
+    return Note(finding, advice)
 
 
 def _indicators(table: pd.DataFrame, codes: Numbers) -> list[str]:

@@ -1,49 +1,12 @@
-"""The three metrics of held-out predictions, any of which can decide a comparison."""
+"""Scores of held-out predictions, and those of a guess."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from softmaxlab._support.arrays import Array, Mask
-from softmaxlab._support.validation import require_choice
 from softmaxlab.tuning.folds import Numbers
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A value of ``scoring``: what it is called, and which way is better."""
-
-    name: str
-    words: str
-    higher_is_better: bool = True
-
-    @property
-    def sign(self) -> int:
-        """The factor that turns a difference into a gain."""
-        return 1 if self.higher_is_better else -1
-
-    def level(self, value: float) -> str:
-        """Write a score: "97.2%", or for the log-loss "0.084"."""
-        return f"{value:.1%}" if self.higher_is_better else f"{value:.3f}"
-
-    def difference(self, value: float) -> str:
-        """Write a difference of scores: "1.3 points", or for the log-loss "0.013"."""
-        return f"{100 * value:.1f} points" if self.higher_is_better else f"{value:.3f}"
-
-
-METRICS = {
-    "accuracy": Metric("accuracy", "accuracy"),
-    "balanced_accuracy": Metric("balanced_accuracy", "balanced accuracy"),
-    "log_loss": Metric("log_loss", "log-loss", higher_is_better=False),
-}
-
-
-def metric_named(scoring: str) -> Metric:
-    """Return the metric, or say which there are."""
-    require_choice("scoring", scoring, tuple(METRICS))
-    return METRICS[scoring]
 
 
 def score_predictions(
@@ -93,17 +56,16 @@ def pooled_balanced_accuracy(
 
 
 def baseline_scores(codes: Numbers, fold_of: Numbers, scoring: str) -> Array:
-    """Return each fold's score for a guess that knows only the class proportions."""
+    """Return each fold's score for a guess that ignores the features.
+
+    It is one guess for all folds. A guess from each training set would do worse than
+    chance, since holding out examples of a class makes the other classes commoner.
+    """
     sizes = class_counts(codes, fold_of)
+    proportions = sizes / sizes.sum(axis=1, keepdims=True)
+    overall = proportions.mean(axis=0)
     if scoring == "balanced_accuracy":
-        return np.full(len(sizes), 1 / sizes.shape[1])
-    training = sizes.sum(axis=0) - sizes
-    if scoring == "accuracy" and not sizes.all():
-        # Holding out one class makes another the majority, and the guess always wrong.
-        training[:] = sizes.sum(axis=0)
-    scores = []
-    for fold, counts in enumerate(training):
-        truth = codes[fold_of == fold]
-        S = np.tile(counts / counts.sum(), (len(truth), 1))
-        scores.append(score_predictions(truth, truth == counts.argmax(), S)[scoring])
-    return np.array(scores)
+        return np.full(len(sizes), 1 / len(overall))
+    if scoring == "log_loss":
+        return np.asarray(-proportions @ np.log(overall))
+    return np.asarray(proportions[:, overall.argmax()])

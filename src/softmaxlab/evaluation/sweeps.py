@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from softmaxlab._support.wording import quote, warn
+from softmaxlab._support.wording import Note, quote, warn
 from softmaxlab.evaluation.comparison import Comparison
 from softmaxlab.evaluation.engine import compare
-from softmaxlab.evaluation.metrics import METRICS
+from softmaxlab.i18n import tr
 from softmaxlab.tuning.adapter import require_classifier
 from softmaxlab.tuning.hyperparameters import with_hyperparameters
+from softmaxlab.tuning.scoring import METRICS
 
 _RESULTS = ["training", "validation", "validation_sd", "weights", "error"]
 _MOST_COMBINATIONS = 10_000
@@ -49,12 +50,16 @@ class Sweep:
 
     def __repr__(self) -> str:
         table = self._shown().to_string(index=False, float_format="{:.4g}".format)
-        return "\n".join([table, *self.comparison.notes])
+        return "\n".join([table, *self._notes()])
 
     def _repr_html_(self) -> str:
         table = self._shown().to_html(index=False, float_format="{:.4g}".format)
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.comparison.notes)
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes())
         return f'<div class="mathjax_ignore">{table}{notes}</div>'
+
+    def _notes(self) -> list[str]:
+        splitting = self.comparison.splitting  # it has advice if it was not asked for
+        return [splitting] * bool(splitting.advice) + [*self.comparison.notes]
 
     def _shown(self) -> pd.DataFrame:
         return self.table.drop(columns="error")  # the notes give the errors
@@ -164,7 +169,8 @@ def _warn_of_no_effect(grid: pd.DataFrame, log_losses: "pd.Series[float]") -> No
         others = [grid[other] for other in grid.columns if other != name]
         distinct = log_losses.groupby([pd.Series(0, grid.index), *others]).nunique()
         if log_losses.notna().all() and (distinct == 1).all():
-            warn(
-                f"Every value of {quote(name)} gave exactly the same result. Check "
-                "that the model uses it; a strength, for example, needs a penalty."
+            finding = tr(
+                "Every value of {name} gave exactly the same result.", name=quote(name)
             )
+            advice = tr("Check that the model uses it: a strength needs a penalty.")
+            warn(Note(finding, advice))

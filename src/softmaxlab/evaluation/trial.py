@@ -16,11 +16,12 @@ from sklearn.dummy import DummyClassifier
 from softmaxlab._support.arrays import Array, Mask
 from softmaxlab._support.progress import one_bar, progress
 from softmaxlab._support.threads import one_thread
-from softmaxlab._support.wording import quote
+from softmaxlab._support.wording import Note, quote
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.evaluation.encoding import TableEncoder, UnseenCategoryWarning
 from softmaxlab.evaluation.metrics import score_predictions
 from softmaxlab.evaluation.pipeline import fit_model, innermost
+from softmaxlab.fitting.scaling import OutlierWarning
 from softmaxlab.tuning.adapter import (
     ClassifierAdapter,
     predicted_labels,
@@ -44,6 +45,7 @@ class Trial:
     warnings: tuple[str, ...] = ()
     error: str = ""
     seconds: float = np.nan
+    met_outliers: bool = False  # their warning would count the rows of a training set
 
 
 class Split:
@@ -113,17 +115,25 @@ def _run_trial(model: Any, split: Split, scoring: str) -> Trial:
         try:
             trial = _evaluate(model, split, scoring)
         except Exception as error:
-            return Trial(error=f"{type(error).__name__}: {_reason(error)}")
-    messages = tuple(dict.fromkeys(str(each.message) for each in caught))
-    return replace(trial, warnings=messages, seconds=time.process_time() - start)
+            return Trial(error=_reason(error))
+    others = [each for each in caught if each.category is not OutlierWarning]
+    return replace(
+        trial,
+        warnings=tuple(dict.fromkeys(Note.of(each.message) for each in others)),
+        seconds=time.process_time() - start,
+        met_outliers=len(others) < len(caught),
+    )
 
 
 def _reason(error: Exception) -> str:
-    """A bare ``raise NotImplementedError`` does not say which method it is in."""
-    if str(error) or not isinstance(error, NotImplementedError):
-        return str(error)
-    method = traceback.extract_tb(error.__traceback__)[-1].name
-    return f"Write its method {quote(method)}, or remove it if it is optional."
+    """Return a note as it is, and any other error under the name of its type."""
+    reason: str = Note.of(error)
+    if any(reason is each for each in error.args):
+        return reason
+    if isinstance(error, NotImplementedError) and not reason:
+        method = traceback.extract_tb(error.__traceback__)[-1].name
+        reason = f"Write its method {quote(method)}, or remove it if it is optional."
+    return f"{type(error).__name__}: {reason}"
 
 
 def _evaluate(model: Any, split: Split, scoring: str) -> Trial:

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from softmaxlab._support.wording import listing, quote, quotes
+from softmaxlab._support.wording import Note, listing, quote, quotes, sentences
 from softmaxlab.evaluation.intervals import Interval
-from softmaxlab.evaluation.metrics import Metric
+from softmaxlab.i18n import tr, trn
+from softmaxlab.tuning.scoring import Metric
 
 _EVERY_NAME = 99
 _FEW_DISTINCT = 0.5  # of the rows
@@ -22,28 +23,31 @@ def finding(
     """Say which model is best, and which of its leads are statistically significant."""
     finished = table.dropna(subset=metric.name)
     least, most = _leads(finished.drop(index=leader), metric)
-    sentences = [
-        f"{quote(leader)} has the {'highest' if metric.higher_is_better else 'lowest'} "
-        f"{metric.words}, {metric.level(table[metric.name].loc[leader])}."
-    ]
-    if len(worse := least.index[least > 0]):
-        sentences.append(
-            f"Its lead over {quotes(worse, _EVERY_NAME)} is statistically significant."
+    best = tr("{name} has the highest {metric}, {score}.")
+    guess = tr(
+        "It is not significantly better than always predicting the majority class "
+        "({score})."
+    )
+    if not metric.higher_is_better:
+        best = tr("{name} has the lowest {metric}, {score}.")
+        guess = tr(
+            "It is not significantly better than always predicting the class "
+            "proportions ({score})."
         )
+    score, baseline = map(metric.level, table.loc[leader][[metric.name, "baseline"]])
+    parts = [best.format(name=quote(leader), metric=metric.words, score=score)]
+    if names := quotes(least.index[least > 0], _EVERY_NAME):
+        parts += [
+            tr("Its lead over {names} is statistically significant.", names=names)
+        ]
     if close := [_bound(name, most[name], metric) for name in most.index[least <= 0]]:
-        sentences.append(
-            "There is no statistically significant difference from "
-            f"{listing(close, _EVERY_NAME, 'or')}."
-        )
+        text = tr("There is no statistically significant difference from {names}.")
+        parts += [text.format(names=listing(close, _EVERY_NAME, "or"))]
     if not beats_guessing:
-        guess = "majority class" if metric.higher_is_better else "class proportions"
-        sentences.append(
-            f"It is not significantly better than always predicting the {guess} "
-            f"({metric.level(table['baseline'].loc[leader])})."
-        )
-    if len(failed := table.index.difference(finished.index, sort=False)):
-        sentences.append(f"{quotes(failed, _EVERY_NAME)} failed.")
-    return " ".join(sentences)
+        parts += [guess.format(score=baseline)]
+    if names := quotes(table.index.difference(finished.index, sort=False), _EVERY_NAME):
+        parts += [tr("{names} failed.", names=names)]
+    return sentences(*parts)
 
 
 def joint_caveats(
@@ -56,71 +60,92 @@ def joint_caveats(
     least = _leads(table.loc[list(alone)], metric)[0]
     close = least.index[least <= 0]
     if (pairs := comb(len(alone), 2)) > 1:
-        yield (
+        yield tr(
             "These tests use joint 95% confidence intervals, which are widened to "
-            f"cover all {pairs:,} pairs of models at once."
+            "cover all {pairs:,} pairs of models at once.",
+            pairs=pairs,
         )
-    if disputed := [name for name in close if alone[name].significant]:
-        ranges = [_range(name, alone[name], metric) for name in disputed]
-        yield (
-            f"Tested as a single pair, the lead over {listing(ranges)} would be "
-            "significant. That narrower interval, which difference() gives, holds only "
-            "for a pair that was chosen beforehand."
-            if pairs > 1
-            else f"The lead over {listing(ranges)} is significant by the narrower "
-            "interval that difference() gives, which counts the repeats as evidence. "
-            "The verdict does not, because repeats add no data."
+    if leads := [_range(n, alone[n], metric) for n in close if alone[n].significant]:
+        yield tr(
+            "Tested as a single pair, the lead over {leads} would be significant. That "
+            "narrower interval, which difference() gives, counts any repeats as "
+            "evidence, and holds only for a pair that was chosen beforehand.",
+            leads=listing(leads),
         )
     gains = metric.sign * table[metric.name]
-    nearest = gains[least.index[least > 0]].nlargest(1)
-    for name, gain in nearest.items():
+    for name, gain in gains[least.index[least > 0]].nlargest(1).items():
         if erratic := [each for each in close if gains[each] < gain]:
-            yield (
-                f"The lead over {quotes(erratic)} is larger than that over "
-                f"{quote(name)}, but it varies more from fold to fold, so its interval "
-                "is wider."
+            yield tr(
+                "The lead over {erratic} is larger than that over {name}, but it "
+                "varies more from fold to fold, so its interval is wider.",
+                erratic=quotes(erratic),
+                name=quote(name),
             )
 
 
 def choice(chosen: Any, leader: Any, contenders: pd.DataFrame, n_models: int) -> str:
     """Say why ``best_model`` is the one that it is. A choice claims no difference."""
     if n_models == 1:
-        return f"best_model is {quote(chosen)}, because there is no other to choose."
-    if chosen == leader:
-        return (
-            f"best_model is {quote(chosen)}, because it leads, and no model close to "
-            "it has fewer weights."
+        text = tr("best_model is {name}, because there is no other to choose.")
+    elif chosen == leader:
+        text = tr(
+            "best_model is {name}, because it leads, and no model close to it has "
+            "fewer weights."
         )
-    return (
-        f"best_model is {quote(chosen)}, because it has the fewest weights "
-        f"({contenders['weights'].loc[chosen]:,.0f}) of the models close to "
-        f"{quote(leader)}."
-    )
+    else:
+        text = tr(
+            "best_model is {name}, because it has the fewest weights ({weights:,.0f}) "
+            "of the models close to {leader}."
+        )
+    weights = contenders["weights"].loc[chosen]
+    return text.format(name=quote(chosen), weights=weights, leader=quote(leader))
 
 
-def duplicates_caveat(n_rows: int, n_distinct: int) -> Iterator[str]:
+def duplicates_caveat(n_rows: int, n_distinct: int) -> Iterator[Note]:
     """Say so where keeping duplicates together changes the question answered."""
     if n_distinct <= _FEW_DISTINCT * n_rows:
-        yield (
-            f"The {n_rows:,} rows hold only {n_distinct:,} distinct ones, and "
-            "duplicates were kept in one fold, so these scores are for examples unlike "
-            "any in the training set. If new examples will duplicate these, pass "
-            "group_repeats=False."
+        text = tr(
+            "The {n:,} rows hold only {distinct:,} distinct ones, and duplicates were "
+            "kept in one fold, so these scores are for examples unlike any in the "
+            "training set.",
+            n=n_rows,
+            distinct=n_distinct,
         )
+        advice = tr("If new examples will duplicate these, pass group_repeats=False.")
+        yield Note(text, advice)
 
 
-def imbalance_note(confusion: pd.DataFrame, chosen: Any) -> Iterator[str]:
+def never_predicted(confusion: pd.DataFrame, chosen: Any) -> Note | None:
+    """Name the classes that a model gives to no held-out example."""
+    if not len(classes := confusion.columns[confusion.sum() == 0]):
+        return None
+    text = trn(
+        "The chosen model, {name}, never predicts the class {classes}.",
+        "The chosen model, {name}, never predicts the classes {classes}.",
+        len(classes),
+        name=quote(chosen),
+        classes=quotes(classes),
+    )
+    return Note(text)
+
+
+def imbalance_note(confusion: pd.DataFrame, chosen: Any) -> Iterator[Note]:
     """Give the lowest recall of a rare class, if the accuracy hides it."""
     sizes, found = confusion.to_numpy().sum(axis=1), confusion.to_numpy().diagonal()
     recalls = pd.Series(found / sizes)[_IMBALANCE * sizes <= sizes.max()]
     if recalls.min() < found.sum() / sizes.sum() - _HIDDEN_RECALL:
         k = int(recalls.idxmin())
-        yield (
-            f"The classes are imbalanced. {quote(chosen)} finds {found[k]:,} of the "
-            f"{sizes[k]:,} examples of the rare class {quote(confusion.index[k])}: a "
-            f"recall of {recalls[k]:.0%}. If the classes matter equally, pass "
-            "scoring='balanced_accuracy'."
+        text = tr(
+            "The classes are imbalanced. {name} finds {found:,} of the {size:,} "
+            "examples of the rare class {rare}: a recall of {recall:.0%}.",
+            name=quote(chosen),
+            found=found[k],
+            size=sizes[k],
+            rare=quote(confusion.index[k]),
+            recall=recalls[k],
         )
+        advice = tr("If the classes matter equally, pass scoring='balanced_accuracy'.")
+        yield Note(text, advice)
 
 
 def _leads(
@@ -133,12 +158,13 @@ def _leads(
 
 def _bound(name: Any, lead: float, metric: Metric) -> str:
     if lead == 0:
-        return f"{quote(name)} (they tie on every fold)"
+        return tr("{name} (they tie on every fold)", name=quote(name))
     if metric.higher_is_better:  # few folds can give an interval beyond 100 points
         lead = min(lead, 1)
-    return f"{quote(name)} (the true lead could be up to {metric.difference(lead)})"
+    text = tr("{name} (the true lead could be up to {lead})")
+    return text.format(name=quote(name), lead=metric.difference(lead))
 
 
 def _range(name: Any, interval: Interval, metric: Metric) -> str:
     low, high = map(metric.difference, sorted(map(abs, interval[1:])))
-    return f"{quote(name)} ({low.removesuffix(' points')} to {high})"
+    return tr("{name} ({low} to {high})", name=quote(name), low=low, high=high)

@@ -9,13 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from softmaxlab.evaluation import Comparison
-from softmaxlab.evaluation.metrics import METRICS, Metric
 from softmaxlab.evaluation.pipeline import weight_table
+from softmaxlab.i18n import tr
 from softmaxlab.plots.style import DIVERGING, GREY, model_colour, new_figure, plain
+from softmaxlab.tuning.scoring import METRICS, Metric
 
 _MOST_IMPORTANCES = 20
 _MOST_WEIGHT_ROWS = 30
 _MOST_WRITTEN_CLASSES = 14
+_AS_TYPED = "as-typed"  # marks an axis of a user's names, which are never translated
 
 
 def comparison_figure(comparison: Comparison) -> Figure:
@@ -30,15 +32,12 @@ def comparison_figure(comparison: Comparison) -> Figure:
         above.plot(folds, heights, ".", color=colour, alpha=0.5)
         above.plot(folds.mean(), row, "|", color=colour, ms=16, markeredgewidth=3)
     _name_rows(above, table)
-    above.set_xlabel(f"{metric.words} of each fold, and the mean")
+    above.set_xlabel(tr("{metric} of each fold, and the mean", metric=metric.words))
     if metric.higher_is_better:
         above.xaxis.set_major_formatter(PercentFormatter(1))
     above.locator_params(axis="x", nbins=5)
-    factor, unit = _unit(metric)
-    draw_intervals(below, table, colours, factor)
-    below.set_xlabel(
-        f"difference from the best{unit}\n(joint 95% confidence intervals)"
-    )
+    label = tr("difference from the best{unit}\n(joint 95% confidence intervals)")
+    _draw_differences(below, table, colours, metric, label)
     return figure
 
 
@@ -59,17 +58,14 @@ def importances_figure(importances: pd.DataFrame) -> Figure:
     shown = importances.nlargest(_MOST_IMPORTANCES, "importance")
     shown = shown.rename(columns={"importance": "difference"})
     figure, axes = new_figure(size=(5.2, 1.2 + 0.26 * len(shown)))
-    factor, unit = _unit(metric)
     colours = [model_colour("linear") if low > 0 else GREY for low in shown["low"]]
-    draw_intervals(axes, shown, colours, factor)
-    change = (
-        f"{metric.words} lost by shuffling"
-        if metric.higher_is_better
-        else f"{metric.words} added by shuffling"
-    )
-    axes.set_xlabel(f"{change}{unit}\n(95% confidence interval)")
+    label = tr("{metric} added by shuffling\n(95% confidence interval)")
+    if metric.higher_is_better:
+        label = tr("{metric} lost by shuffling{unit}\n(95% confidence interval)")
+    _draw_differences(axes, shown, colours, metric, label)
+    axes.yaxis.set_gid(_AS_TYPED)
     if len(shown) < len(importances):
-        axes.set_ylabel(f"the {len(shown)} largest of {len(importances):,}")
+        axes.set_ylabel(_largest(len(shown), len(importances)))
     return figure
 
 
@@ -89,8 +85,16 @@ def _name_rows(axes: Axes, table: pd.DataFrame) -> None:
     axes.set_ylim(len(table) - 0.5, -0.5)
 
 
-def _unit(metric: Metric) -> tuple[float, str]:
-    return (100, ", in points") if metric.higher_is_better else (1, "")
+def _draw_differences(
+    axes: Axes, table: pd.DataFrame, colours: list[str], metric: Metric, label: str
+) -> None:
+    factor, unit = (100, tr(", in points")) if metric.higher_is_better else (1, "")
+    draw_intervals(axes, table, colours, factor)
+    axes.set_xlabel(label.format(metric=metric.words, unit=unit))
+
+
+def _largest(shown: int, n_features: int) -> str:
+    return tr("feature (the {shown} largest of {n:,})", shown=shown, n=n_features)
 
 
 def confusion_figure(counts: pd.DataFrame) -> Figure:
@@ -112,7 +116,7 @@ def draw_confusion(axes: Axes, counts: pd.DataFrame) -> None:
             text = f"{values[row, column]:.0f}"
             axes.text(column, row, text, ha="center", va="center", color=ink, size=8)
     _name_ticks(axes, counts)
-    axes.set(xlabel="predicted label", ylabel="true label")
+    axes.set(xlabel=tr("predicted label"), ylabel=tr("true label"))
 
 
 def weights_figure(*tables: Any, titles: tuple[str, ...] = ()) -> Figure:
@@ -146,14 +150,14 @@ def weights_figure(*tables: Any, titles: tuple[str, ...] = ()) -> Figure:
         )
         axes.plot(*np.nonzero(shown.to_numpy().T == 0), ".", color=GREY, markersize=4)
         _name_ticks(axes, shown)
-        axes.set_xlabel("label")
+        axes.set_xlabel(tr("label"))
     for axes, title in zip(panels[0], titles, strict=False):
         axes.set_title(plain(title))
-    cut = (
-        f" (the {len(rows)} largest of {len(sizes)})" if len(rows) < len(sizes) else ""
+    is_cut = len(rows) < len(sizes)
+    panels[0, 0].set_ylabel(
+        _largest(len(rows), len(sizes)) if is_cut else tr("feature")
     )
-    panels[0, 0].set_ylabel(f"feature{cut}")
-    figure.colorbar(image, ax=panels, label="weight, after scaling")
+    figure.colorbar(image, ax=panels, label=tr("weight, after scaling"))
     return figure
 
 
@@ -173,3 +177,5 @@ def _name_ticks(axes: Axes, table: pd.DataFrame) -> None:
     long = sum(map(len, across)) > 24
     axes.set_xticks(range(len(across)), across, **(slanted if long else {}))
     axes.set_yticks(range(len(table)), [plain(name) for name in table.index])
+    axes.xaxis.set_gid(_AS_TYPED)
+    axes.yaxis.set_gid(_AS_TYPED)

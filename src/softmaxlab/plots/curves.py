@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from softmaxlab.evaluation import Sweep
-from softmaxlab.evaluation.metrics import metric_named
 from softmaxlab.evaluation.pipeline import innermost
 from softmaxlab.plots.charts import lines_figure
 from softmaxlab.plots.style import plain
+from softmaxlab.tuning.scoring import metric_named
 
 _LOGARITHMIC = 30  # the ratio of the largest value to the least, from which on it is
 _AXIS_NAMES = {

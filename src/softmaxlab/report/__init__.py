@@ -1,36 +1,39 @@
 """A notebook as a report: ``python -m softmaxlab.book.report FILE``.
 
-The assignment and "Your own data" show their results with the names below. The command
-runs either notebook, and sets its text and outputs as one page.
+The chapter "Your own data" shows its results with the names below. The command runs
+that chapter, or a student's notebook, and sets its text and outputs as one page.
 """
 
-from softmaxlab.report import sentences
-from softmaxlab.report.data import show_data, show_reading, show_title
-from softmaxlab.report.notes import Notes, say_as_typed
-from softmaxlab.report.results import (
-    show_comparison,
-    show_confusion,
-    show_importances,
-    show_models,
-    show_predictions,
-    show_scores,
-    show_sweep,
-    show_weights,
-)
+from typing import TYPE_CHECKING
+
+from softmaxlab._support.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from softmaxlab.report.data import show_data, show_predictions, without_groups
+    from softmaxlab.report.experiments import show_optimisers, show_penalties
+    from softmaxlab.report.notes import Notes, say_as_typed
+    from softmaxlab.report.results import (
+        show_choice,
+        show_comparison,
+        show_conclusion,
+        show_importances,
+        show_method,
+        show_scores,
+    )
 
 __all__ = [
     "Notes",
     "say_as_typed",
-    "sentences",
+    "show_choice",
     "show_comparison",
-    "show_confusion",
+    "show_conclusion",
     "show_data",
     "show_importances",
-    "show_models",
+    "show_method",
+    "show_optimisers",
+    "show_penalties",
     "show_predictions",
-    "show_reading",
     "show_scores",
-    "show_sweep",
-    "show_title",
-    "show_weights",
+    "without_groups",
 ]
+__getattr__, __dir__ = lazy_names(__name__)

@@ -1,131 +1,183 @@
-"""The tables and figures of a report's experiments, with their captions."""
+"""A comparison's tables and figures, and words that follow its numbers on any data."""
 
-from collections.abc import Iterable
-from typing import Any
-
+import numpy as np
 import pandas as pd
 
 from softmaxlab import plots
-from softmaxlab._support.wording import quote
+from softmaxlab._support.wording import quote, quotes, sentences
 from softmaxlab.book.display import show
 from softmaxlab.book.experiments.shapes import with_spread
 from softmaxlab.book.table import show_table
-from softmaxlab.data import Dataset
-from softmaxlab.evaluation import Comparison, Sweep
-from softmaxlab.evaluation.metrics import METRICS
-from softmaxlab.report import sentences
-from softmaxlab.report.data import show_reading
-from softmaxlab.report.notes import say_as_typed
+from softmaxlab.evaluation import Comparison, verdict
+from softmaxlab.i18n import marktr, tr
+from softmaxlab.report.notes import say_as_typed, show_note
+from softmaxlab.tuning.scoring import METRICS
 
+TIE = 1e-9  # means of equal counts can differ by rounding
 _BASES = {
-    "linear": "The features as they are.",
-    "powers": "The powers of each feature, up to degree 2 or 3.",
-    "cross terms": "Powers, and products of different features.",
-    "splines": "A piecewise linear function of each feature.",
-    "radial": "Gaussian radial basis functions (RBF).",
-    "automatic": "Linear, or a Gaussian or Laplacian kernel, chosen on inner folds.",
+    "linear": marktr("The features as they are."),
+    "powers": marktr("The powers of each feature, up to degree 2 or 3."),
+    "cross terms": marktr("Powers, and products of different features."),
+    "splines": marktr("A piecewise linear function of each feature."),
+    "radial": marktr("Gaussian radial basis functions (RBF)."),
+    "automatic": marktr("Linear, or a Gaussian or Laplacian kernel."),
 }
-_PREDICTIONS_SHOWN = 10
 
 
-def show_models(result: Comparison) -> None:
-    """Say what each of ``compare``'s default models is."""
-    bases = pd.Series(_BASES, name="basis").reindex(result.table.index)
-    show_table(bases, caption="The models, and the features that each one uses.")
+def show_method(result: Comparison) -> None:
+    """Say what each default model is, and how the models were scored."""
+    bases = pd.Series(_BASES, name=tr("basis")).map(tr).reindex(result.table.index)
+    caption = tr("The models, and the features that each one uses.")
+    show_table(bases.rename_axis(tr("model")), caption=caption, as_typed=True)
+    show_note(result.splitting, kind="text")
+    parts = [tr("Each model was scored on each fold after training on the others.")]
+    if (n := result.scores["repeat"].nunique()) > 1:
+        parts.append(tr("This was done {n} times, each with a new split.", n=n))
+    say_as_typed(sentences(*parts, tr(METRICS[result.scoring].meaning)), kind="text")
 
 
 def show_scores(result: Comparison) -> None:
     """Show each model's metrics with their spread, and its size."""
     columns = {m.words: with_spread(result.table, name) for name, m in METRICS.items()}
-    table = pd.DataFrame(columns).assign(weights=result.table["weights"])
-    dash = " A dash marks a model that failed." if table.isna().any(axis=None) else ""
+    table = pd.DataFrame(columns | {tr("number of weights"): result.table["weights"]})
+    caption = tr(
+        "Means over the held-out folds, with their standard deviations. The last "
+        "column counts the biases and the nonzero weights."
+    )
+    if table.isna().any(axis=None):
+        caption = sentences(caption, tr("A dash marks a model that failed."))
     show_table(
-        table,
-        formats=",.0f",
-        caption="Means over the held-out folds, with their standard deviations. "
-        f"The last column counts the biases and the nonzero weights.{dash}",
+        table.rename_axis(tr("model")), formats=",.0f", caption=caption, as_typed=True
     )
 
 
 def show_comparison(result: Comparison) -> None:
-    """Show each model's folds, and its difference from the best."""
+    """Show each model's folds and its difference from the best, and say which leads."""
     show(
         plots.comparison_figure(result),
-        caption="The score on each fold, and the difference from the best model with "
-        "its joint 95% confidence interval. Where that includes 0, the difference is "
-        "not statistically significant.",
-        alt="Scores on each fold, and intervals for the differences from the best.",
+        caption=tr(
+            "The score on each fold, and the difference from the best model with its "
+            "joint 95% confidence interval. Where that includes 0, the difference is "
+            "not statistically significant."
+        ),
+        alt=tr("Scores on each fold, and intervals for the differences from the best."),
     )
+    metric, beats_guessing = METRICS[result.scoring], result.beats_guessing
+    say_as_typed(verdict.finding(result.table, metric, result.leader, beats_guessing))
 
 
-def show_sweep(result: Sweep, *, table: bool = True, training: bool = True) -> None:
-    """Show a sweep's validation curves, and its numbers."""
-    metric, folds = METRICS[result.scoring], result.comparison.folds.max() + 1
-    caption = f"Validation {metric.words}, as a mean over {folds} folds."
-    if training:
-        caption += " The dashed lines are for the training set."
-    show(
-        plots.sweep_figure(result, training=training),
-        caption=caption,
-        alt="Validation curves against a hyperparameter.",
-    )
-    if not table:
-        return
-    rows = result.table.drop(columns=["error", "validation_sd", "weights"])
-    rows["training"] = rows["training"].map(metric.level, na_action="ignore")
-    rows["validation"] = with_spread(result.comparison.table, metric.name).to_numpy()
-    names = {"learning_rate": "learning rate", "strength": "λ"}
-    show_table(
-        rows.rename(columns=names),
-        formats="g",
-        index=False,
-        caption=f"Mean {metric.words}, with its standard deviation over the folds.",
-    )
-
-
-def show_confusion(result: Comparison) -> None:
-    """Show the chosen model's confusion matrix."""
+def show_choice(result: Comparison) -> None:
+    """Show the chosen model's confusion matrix, and name its commonest mistake."""
+    say_as_typed(_choice(result))
     counts = result.confusion()
     show(
         plots.confusion_figure(counts),
-        caption="The confusion matrix of the held-out predictions. Anything off the "
-        "diagonal is a mistake.",
-        alt="A confusion matrix, with true classes down and predicted classes across.",
+        caption=tr(
+            "The confusion matrix of the held-out predictions. Anything off the "
+            "diagonal is a mistake."
+        ),
+        alt=tr("A confusion matrix, with true classes down and predicted ones across."),
     )
-    say_as_typed(sentences.mistakes(counts))
+    wrong = counts.to_numpy() * ~np.eye(len(counts), dtype=bool)
+    true, predicted = np.unravel_index(wrong.argmax(), wrong.shape)
+    recall = np.diag(counts) / counts.sum(axis=1)
+    mistakes = tr(
+        "It is wrong on {wrong:,} of the {n:,} examples. No mistake is commoner than "
+        "taking {true} for {predicted} ({most:,} of those). Its lowest recall is "
+        "{recall:.0%}, for {least}.",
+        wrong=wrong.sum(),
+        n=len(result.folds),
+        true=quote(counts.index[true]),
+        predicted=quote(counts.index[predicted]),
+        most=wrong.max(),
+        recall=recall.min(),
+        least=quotes(recall.index[recall == recall.min()]),
+    )
+    say_as_typed(mistakes if wrong.any() else tr("It makes no mistake."))
 
 
-def show_importances(importances: pd.DataFrame, scoring: str) -> None:
-    """Show the features' permutation importances."""
+def show_importances(result: Comparison, importances: pd.DataFrame) -> None:
+    """Show the permutation importances, and the linear model's weights."""
     show(
         plots.importances_figure(importances),
-        caption="The permutation importance of each feature, with its 95% confidence "
-        "interval. Grey marks one that is not significantly above 0.",
-        alt="An interval for the importance of each feature, the largest first.",
+        caption=tr(
+            "The permutation importance of each feature, with its 95% confidence "
+            "interval. Grey marks one that is not significantly above 0."
+        ),
+        alt=tr("An interval for the importance of each feature, the largest first."),
     )
-    say_as_typed(sentences.importances(importances, scoring))
-
-
-def show_weights(result: Comparison) -> None:
-    """Show the linear model's weights, unless it failed."""
+    say_as_typed(_reliance(result, importances))
     if not result.table.loc["linear", "error"]:
         show(
             plots.weights_figure(result.weights("linear")),
-            caption="The weights of the linear model, for each standard deviation of a "
-            "feature. Red speaks for a class and blue against it.",
-            alt="A heat map with a row for each feature and a column for each class.",
+            caption=tr(
+                "The weights of the linear model, for each standard deviation of a "
+                "feature. Red speaks for a class and blue against it."
+            ),
+            alt=tr("A heat map of the weights, by feature and class."),
         )
 
 
-def show_predictions(
-    new: Dataset, saved: pd.DataFrame, file: str, classes: Iterable[Any]
-) -> None:
-    """Show the first predictions for a second file, and how many were right."""
-    first = saved.head(_PREDICTIONS_SHOWN)
-    text = f"The predictions for {quote(new.name)} are saved as {quote(file)}."
-    say_as_typed(text, kind="text")
-    show_reading(new)
-    caption = f"The first {len(first)} of {len(saved):,} predictions."
-    show_table(first, formats=".2f", index=False, caption=caption)
-    if new.y is not None:
-        say_as_typed(sentences.agreement(new.y, saved["prediction"], classes))
+def show_conclusion(result: Comparison, importances: pd.DataFrame) -> None:
+    """Answer the report's question, after anything that undermines the answer."""
+    say_as_typed(
+        sentences(*(caution.finding for caution in result.cautions)),
+        _nonlinearity(result),
+        sentences(_choice(result), _reliance(result, importances)),
+        result.splitting.finding,
+    )
+
+
+def _nonlinearity(result: Comparison) -> str:
+    """Say whether a basis helps, by the intervals that the verdict uses."""
+    metric, linear = METRICS[result.scoring], result.table.T["linear"]
+    if linear["error"] or result.table[metric.name].count() == 1:
+        text = tr("Too few models finished to compare linear with nonlinear.")
+    elif abs(linear["difference"]) < TIE:
+        text = tr("No basis improves on the linear {metric} of {score}.")
+    elif linear["low"] * linear["high"] > 0:
+        text = tr(
+            "The model {name} improves on the linear {metric} of {score} by {gain}. "
+            "That is statistically significant, so a basis helps here."
+        )
+    else:
+        text = tr(
+            "The model {name} improves on the linear {metric} of {score} by {gain}. "
+            "That is not statistically significant, so this dataset does not show "
+            "that a basis helps."
+        )
+    return text.format(
+        name=quote(result.leader),
+        metric=metric.words,
+        score=metric.level(linear[metric.name]),
+        gain=metric.difference(abs(linear["difference"])),
+    )
+
+
+def _choice(result: Comparison) -> str:
+    metric, row = METRICS[result.scoring], result.table.loc[result.best_name]
+    text = tr(
+        "The chosen model is {name}. Its held-out {metric} is {score}, and that of a "
+        "baseline that ignores the features is {baseline}.",
+        name=quote(result.best_name),
+        metric=metric.words,
+        score=metric.level(row[metric.name]),
+        baseline=metric.level(row["baseline"]),
+    )
+    caveat = tr("Even the leading model is not significantly better than the baseline.")
+    return text if result.beats_guessing else sentences(text, caveat)
+
+
+def _reliance(result: Comparison, importances: pd.DataFrame) -> str:
+    metric, needed = METRICS[result.scoring], importances[importances["low"] > 0]
+    if needed.empty:
+        text = tr("No one feature, when shuffled, significantly harms the {metric}.")
+        return text.format(metric=metric.words)
+    return tr(
+        "The chosen model relies significantly on {names}. Shuffling {first} worsens "
+        "its {metric} by {loss}.",
+        names=quotes(needed.index, 5),
+        first=quote(needed.index[0]),
+        metric=metric.words,
+        loss=metric.difference(needed["importance"].iloc[0]),
+    )

@@ -12,9 +12,12 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from softmaxlab._support.arrays import Array
-from softmaxlab._support.wording import quote
+from softmaxlab._support.divergence import DivergenceError
+from softmaxlab._support.wording import Note, quote
 from softmaxlab.fitting import inputs
+from softmaxlab.i18n import tr
 
+_LARGEST_WEIGHT = 1e30  # no scale of the features explains a larger one
 _PURPOSES = {
     "fit": "fit(self, X, y), which learns from an N × D array and its N labels",
     "predict": "predict(self, X), which returns one label for each row of X",
@@ -54,6 +57,7 @@ def require_classifier(
 
 def predicted_labels(model: Any, X: Any, classes: NDArray[Any]) -> NDArray[Any]:
     """Return the model's predictions, checked to be one of the classes for each row."""
+    _refuse_diverged(model)
     answer = model.predict(X)
     if np.shape(answer) not in [(len(X),), (len(X), 1)]:
         raise ValueError(
@@ -72,6 +76,7 @@ def predicted_labels(model: Any, X: Any, classes: NDArray[Any]) -> NDArray[Any]:
 
 def predicted_probabilities(model: Any, X: Any, n_classes: int) -> NDArray[Any]:
     """Return the model's probabilities, checked to be N × K and between 0 and 1."""
+    _refuse_diverged(model)
     answer = model.predict_proba(X)
     if np.shape(answer) != (len(X), n_classes):
         raise ValueError(
@@ -81,7 +86,7 @@ def predicted_probabilities(model: Any, X: Any, n_classes: int) -> NDArray[Any]:
         )
     S = np.asarray(answer)
     if not np.isfinite(S).all():
-        raise ValueError("Its probabilities hold NaN or infinity.")
+        raise DivergenceError("Its probabilities hold NaN or infinity.")
     if S.min() < -1e-6 or S.max() > 1 + 1e-6:
         raise ValueError(
             "predict_proba returned values outside 0 to 1. Apply softmax to the scores."
@@ -148,6 +153,13 @@ class ClassifierAdapter(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "estimator_")
         # A copy, since a classifier may scale X in place.
         return np.array(inputs.read_features(self, X, reset=False))
+
+
+def _refuse_diverged(model: Any) -> None:
+    weights = getattr(model, "coef_", None)
+    if isinstance(weights, np.ndarray) and not np.all(abs(weights) < _LARGEST_WEIGHT):
+        finding = tr("Training diverged: the weights blew up or became NaN.")
+        raise DivergenceError(Note(finding, tr("Lower the learning rate or λ.")))
 
 
 def _takes(method: Any, n_arguments: int) -> bool:

@@ -11,12 +11,12 @@ from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import require_count
 from softmaxlab.bases import Similarities
 from softmaxlab.classifier import SoftmaxClassifier
-from softmaxlab.fitting import inputs
 from softmaxlab.fitting.hyperparameters import read_seed
 from softmaxlab.solvers import Newton
 from softmaxlab.tuning.budget import most_columns
-from softmaxlab.tuning.folds import read_groups, sample_rows
-from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax, class_weight
+from softmaxlab.tuning.paths import Examples, fit_at
+from softmaxlab.tuning.scoring import class_weight
+from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax
 
 # Each candidate's name and its sharpness. Of equal candidates the first is taken.
 _CANDIDATES = {"linear": None, "smooth": 0.0, "sharp": 1.0}
@@ -93,24 +93,18 @@ class AutoSoftmax(SoftmaxSearch):
         """
         require_count("max_centres", self.max_centres)
         seed = _seed(self.random_state)
-        values = inputs.read_features(SoftmaxClassifier(), X, reset=True)
-        labels = inputs.read_labels(y, len(values))
-        counts = inputs.read_sample_weight(sample_weight, len(values))
-        codes = inputs.number_labels(labels)[1]
+        examples = Examples.read(X, y, sample_weight, groups)
+        values, labels, codes, counts, groups = examples
         n_classes = int(codes.max()) + 1
-        sample = sample_rows(codes, np.flatnonzero(counts), _SEARCH_EXAMPLES, seed)
+        sample, sample_fraction = examples.sample(_SEARCH_EXAMPLES, seed)
         # Sorted, so that the inner folds do not depend on the order of the examples.
         sample = sample[np.lexsort([codes[sample], *values[sample].T])]
-        if groups is not None:
-            groups = read_groups(groups, X, len(values))[sample]
+        groups = None if groups is None else groups[sample]
 
         centres = min(_SEARCH_CENTRES, self._centres(len(sample), n_classes, budgets=1))
         candidates = [self._candidate(name, centres, seed) for name in _CANDIDATES]
         search = TunedSoftmax(
-            candidates,
-            folds=self.folds,
-            random_state=seed,
-            scoring=self.scoring,
+            candidates, folds=self.folds, random_state=seed, scoring=self.scoring
         )
         with one_bar(None, part=0.5):
             search.fit(values[sample], labels[sample], counts[sample], groups)
@@ -120,7 +114,6 @@ class AutoSoftmax(SoftmaxSearch):
         # A fixed prior on the weights means a λ in proportion to 1/N. Beyond the sample
         # λ falls as 1/N², because the limit on the centres then regularises too.
         inner_fraction = (self.folds - 1) / self.folds
-        sample_fraction = counts[sample].sum() / counts.sum()
         strength = found.get_params()["penalty__strength"]
         strength *= inner_fraction * sample_fraction**2
         n_examples = int(np.count_nonzero(counts))
@@ -131,7 +124,7 @@ class AutoSoftmax(SoftmaxSearch):
         winner = self._candidate(choice, centres, seed)
         if len(values) > _LARGE and winner.basis is not None:
             winner.solver = _ROUGH_SOLVER
-        (self.best_estimator_,) = winner.path(X, y, [strength], sample_weight)
+        self.best_estimator_ = fit_at(winner, strength, X, y, sample_weight)
         self.choice_ = choice
         self.validation_losses_ = pd.DataFrame(search.validation_losses_).set_axis(
             pd.Index(list(_CANDIDATES), name="candidate")

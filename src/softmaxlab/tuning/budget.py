@@ -3,12 +3,13 @@
 from bisect import bisect_right
 
 from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
+from softmaxlab.i18n import tr
 
 # Multiplications in one step of Newton's method. A larger dataset earns a longer wait.
-_LEAST_BUDGET, _BUDGET_FOR_A_ROW, _MOST_BUDGET = 10**9, 5 * 10**5, 2 * 10**10
-_PRODUCTS_IN_A_STEP = (
-    100  # with the design matrix: two for each step of conjugate gradients
-)
+_MULTIPLICATIONS_PER_ROW = 5 * 10**5
+_FEWEST_MULTIPLICATIONS = 10**9
+_MOST_MULTIPLICATIONS = 2 * 10**10
+_PRODUCTS_IN_A_STEP = 100  # with X′: two for each step of conjugate gradients
 # Held at once by a search: the encoded data, its training set, and the inner folds'.
 _COPIES = 6
 _NUMBERS = BASIS_LIMIT // 8  # that all the processes together may hold
@@ -23,7 +24,8 @@ def work(n_rows: int, n_columns: int, n_classes: int) -> int:
 
 def most_columns(n_rows: int, n_classes: int, share: float = 1.0) -> int:
     """Return the widest basis that a fraction of the budget, and the memory, allow."""
-    budget = min(max(_LEAST_BUDGET, _BUDGET_FOR_A_ROW * n_rows), _MOST_BUDGET)
+    earned = max(_FEWEST_MULTIPLICATIONS, _MULTIPLICATIONS_PER_ROW * n_rows)
+    budget = min(earned, _MOST_MULTIPLICATIONS)
     widths = range(1, _NUMBERS // (_COPIES * n_rows) + 1)
     return bisect_right(
         widths, share * budget, key=lambda M: work(n_rows, M, n_classes)
@@ -40,7 +42,11 @@ def refuse_oversize_encoding(n_rows: int, n_columns: int, n_encoded: int) -> Non
     refuse_oversize(
         _COPIES * n_rows * (n_encoded - n_columns),
         BASIS_LIMIT,
-        f"With a column for each category, this comparison has {n_encoded:,} columns "
-        f"and {n_rows:,} rows",
-        "Drop text columns, merge their rarer categories, or use a sample of the rows.",
+        tr(
+            "With a column for each category, this comparison has {columns:,} columns "
+            "and {rows:,} rows",
+            columns=n_encoded,
+            rows=n_rows,
+        ),
+        tr("Drop text columns, merge their rarer categories, or use fewer rows."),
     )

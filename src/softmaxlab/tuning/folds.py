@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from softmaxlab._support.wording import count
+from softmaxlab._support.wording import Note
 from softmaxlab.fitting import inputs
+from softmaxlab.i18n import tr, trn
 
 Numbers: TypeAlias = NDArray[np.intp]
 
@@ -19,12 +20,12 @@ _BUNDLES_IN_A_FOLD = 10  # of one class; more would hardly improve the balance
 _SIMILAR = 0.2
 
 
-def repeat_groups(X: Any) -> Numbers:
+def duplicate_row_ids(X: Any) -> Numbers:
     """Number the rows so that duplicates share a number.
 
     Examples
     --------
-    >>> repeat_groups([[1, 2], [3, 4], [1, 2]]).tolist()
+    >>> duplicate_row_ids([[1, 2], [3, 4], [1, 2]]).tolist()
     [0, 1, 0]
     """
     if isinstance(X, np.ndarray) and X.dtype == float:
@@ -36,6 +37,9 @@ def repeat_groups(X: Any) -> Numbers:
     return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in cells])
 
 
+repeat_groups = duplicate_row_ids
+
+
 def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
     """Number a user's groups from 0. Each row of X must have one."""
     if np.shape(groups) != (n_rows,):
@@ -44,14 +48,24 @@ def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
             f"patient's code, but its shape is {np.shape(groups)}."
         )
     inputs.check_alignment(X, groups, "groups")
-    values = pd.Series(groups).astype(object)
-    blank = (values.isna() | (values.astype(str).str.strip() == "")).to_numpy()
+    numbers = number_values(pd.Series(groups))
+    blank = numbers < 0
     if blank.any():
-        raise ValueError(
-            f"groups has a missing value in {count(blank.sum(), 'row')}, first at row "
-            f"{blank.argmax()} (from 0). Drop those rows, or give each a group of its "
-            "own."
+        finding = trn(
+            "groups has a missing value in {n:,} row, first at row {row} (from 0).",
+            "groups has a missing value in {n:,} rows, first at row {row} (from 0).",
+            int(blank.sum()),
+            row=blank.argmax(),
         )
+        advice = tr("Drop those rows, or give each a group of its own.")
+        raise ValueError(Note(finding, advice))
+    return numbers
+
+
+def number_values(values: "pd.Series[Any]") -> Numbers:
+    """Number the distinct values from 0, with −1 for a missing or blank one."""
+    if values.dtype.kind not in "fiub":
+        values = values.astype(object).mask(values.astype(str).str.strip() == "")
     return pd.factorize(values)[0]
 
 

@@ -1,4 +1,4 @@
-"""Read and change the hyperparameters of any classifier."""
+"""Read and change the hyperparameters of any classifier, also by a short name."""
 
 import inspect
 from collections.abc import Mapping

@@ -1,34 +1,62 @@
 """The validation loss of each candidate along its regularisation path."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import has_fit_parameter
 
 from softmaxlab._support.arrays import Array
+from softmaxlab._support.divergence import DivergenceError
 from softmaxlab._support.progress import one_bar, progress
 from softmaxlab.classifier import SoftmaxClassifier
+from softmaxlab.fitting import inputs
 from softmaxlab.fitting.problem import Problem
 from softmaxlab.softmax import log_softmax
 from softmaxlab.tuning.adapter import ClassifierAdapter
-from softmaxlab.tuning.folds import Numbers
+from softmaxlab.tuning.folds import Numbers, read_groups, sample_rows
 from softmaxlab.tuning.hyperparameters import with_hyperparameters
 
 _RISE = 1.01  # under a strong penalty the loss is flat, so a smaller rise means nothing
 _SEARCH_PART = 0.9  # of the progress bar; the last fit has the rest
 
+Splits = list[tuple[Numbers, Numbers]]  # the training and the validation rows of each
 
-class InnerFolds(NamedTuple):
-    """The data of a search, and its splits."""
+
+class Examples(NamedTuple):
+    """The training set of a search, read once."""
 
     X: Array
     labels: NDArray[Any]
-    fit_weights: Array
+    codes: Numbers
+    counts: Array  # the sample weights
+    groups: Numbers | None
+
+    @classmethod
+    def read(cls, X: Any, y: Any, sample_weight: ArrayLike | None, groups: Any) -> Self:
+        """Check the arguments of ``fit``, and turn them into arrays."""
+        values = inputs.read_features(SoftmaxClassifier(), X, reset=True)
+        labels = inputs.read_labels(y, len(values))
+        counts = inputs.read_sample_weight(sample_weight, len(values))
+        if groups is not None:
+            groups = read_groups(groups, X, len(values))
+        return cls(values, labels, inputs.number_labels(labels)[1], counts, groups)
+
+    def sample(self, size: int | None, seed: int) -> tuple[Numbers, float]:
+        """Return about ``size`` rows, or all, and their fraction of the weight."""
+        rows = np.flatnonzero(self.counts)
+        if size is not None:
+            rows = sample_rows(self.codes, rows, size, seed)
+        return rows, self.counts[rows].sum() / self.counts[self.counts > 0].sum()
+
+
+class InnerFolds(NamedTuple):
+    """The examples of a search, and its splits."""
+
+    examples: Examples
     validation_weights: Array
-    splits: list[tuple[Numbers, Numbers]]  # the training and the validation rows
-    fraction_seen: float  # of the examples
+    splits: Splits
 
 
 def fit_at(
@@ -82,20 +110,31 @@ def _held_out_losses(
     held: Numbers,
     strengths: list[float],
 ) -> Iterator[float]:
-    """Yield one fold's weighted sum of log-losses at each λ."""
-    data = inner.X[train], inner.labels[train], inner.fit_weights[train]
+    """Yield one fold's weighted sum of log-losses at each λ; ∞ where a fit diverges."""
+    X, labels, _, counts, _ = inner.examples
+    data, remaining = (X[train], labels[train], counts[train]), list(strengths)
+    while remaining:  # after a fit that diverged, the path starts afresh
+        try:
+            for log_S, classes in _predictions(candidate, data, X[held], [*remaining]):
+                Y = labels[held, None] == classes
+                yield float(-inner.validation_weights[held] @ (Y * log_S).sum(axis=1))
+                del remaining[0]
+        except DivergenceError:
+            yield np.inf
+            del remaining[0]
 
-    def total(log_S: Array, classes: NDArray[Any]) -> float:
-        Y = inner.labels[held, None] == classes
-        return float(-inner.validation_weights[held] @ (Y * log_S).sum(axis=1))
 
+def _predictions(
+    candidate: Any, data: tuple[Any, Any, Any], held: Array, strengths: list[float]
+) -> Iterator[tuple[Array, NDArray[Any]]]:
+    """Yield the held-out log-probabilities at each λ, and their columns' classes."""
     if isinstance(candidate, SoftmaxClassifier):  # it can use warm starts
         problem = Problem.of(candidate, *data)
-        design = problem.features.design(inner.X[held])
+        design = problem.features.design(held)
         for solution in problem.fit_path(strengths):
-            yield total(log_softmax(design @ solution.W), problem.classes)
+            yield log_softmax(design @ solution.W), problem.classes
     else:
         for strength in strengths:
             model = fit_at(candidate, strength, *data)
-            S = np.maximum(model.predict_proba(inner.X[held]), np.finfo(float).eps)
-            yield total(np.log(S), model.classes_)
+            S = np.maximum(model.predict_proba(held), np.finfo(float).eps)
+            yield np.log(S), model.classes_

@@ -15,23 +15,29 @@ from sklearn.utils.validation import check_is_fitted
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.progress import one_bar
 from softmaxlab._support.validation import read_list, require_choice, require_count
-from softmaxlab._support.wording import warn
+from softmaxlab._support.wording import Note, warn
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.fitting import inputs
+from softmaxlab.fitting.hyperparameters import parameters_of, with_parameters
+from softmaxlab.i18n import tr
 from softmaxlab.tuning.adapter import require_classifier
 from softmaxlab.tuning.folds import (
     Numbers,
     assign_folds,
     assign_group_folds,
-    read_groups,
-    repeat_groups,
-    sample_rows,
+    duplicate_row_ids,
 )
-from softmaxlab.tuning.hyperparameters import hyperparameters, with_hyperparameters
-from softmaxlab.tuning.paths import InnerFolds, fit_at, validation_losses
+from softmaxlab.tuning.paths import (
+    Examples,
+    InnerFolds,
+    Splits,
+    fit_at,
+    validation_losses,
+)
+from softmaxlab.tuning.scoring import METRICS, class_weight
 
-SCORINGS = ("accuracy", "balanced_accuracy", "log_loss")
 STRENGTHS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7)
+_GROWTH = 4  # of the sample, for the two best candidates
 
 
 def _winner_has(method: str) -> Callable[[Any], bool]:
@@ -120,9 +126,11 @@ class TunedSoftmax(SoftmaxSearch):
     cv : scikit-learn splitter or list of (train, test) indices, optional
         Inner folds of your own, such as ``TimeSeriesSplit()``, in place of ``folds``.
     search_size : int, optional
-        About the most examples that the search sees; by default all. The winner is
-        fitted to all of them, with λ scaled down by the fraction that was seen (the
-        same prior on the weights), but not below the least of ``strengths``.
+        About the most examples on which every candidate and λ is tried; by default
+        all. A sample favours simple models, so several candidates share one validation
+        set, and the best two are fitted again to four times as many examples
+        (successive halving). The winner is fitted to all. λ falls as the examples grow
+        (the same prior on the weights), but not below the least of ``strengths``.
 
     Attributes
     ----------
@@ -130,7 +138,8 @@ class TunedSoftmax(SoftmaxSearch):
         The winner, fitted on all the examples given.
     validation_losses_ : pandas.DataFrame
         The mean held-out log-loss, with a row for each candidate and a column for each
-        λ. NaN marks a λ that the candidate's path did not reach.
+        λ. NaN marks a λ that the candidate's path did not reach, and infinity one at
+        which training diverged.
 
     Examples
     --------
@@ -181,12 +190,10 @@ class TunedSoftmax(SoftmaxSearch):
             Rows with the same value stay in one inner fold.
         """
         candidates, strengths = self._grid()
-        inner = self._inner_folds(X, y, sample_weight, groups)
+        examples = Examples.read(X, y, sample_weight, groups)
         with one_bar("Tuning"):
-            losses = validation_losses(candidates, inner, strengths)
-            best, place = _lowest(losses)
-            strength = max(strengths[place] * inner.fraction_seen, strengths[-1])
-            winner = fit_at(candidates[best], strength, X, y, sample_weight)
+            losses, best, strength = self._search(examples, candidates, strengths)
+            winner = fit_at(best, max(strength, strengths[-1]), X, y, sample_weight)
         self.best_estimator_ = winner
         self.validation_losses_ = pd.DataFrame(
             losses,
@@ -198,33 +205,16 @@ class TunedSoftmax(SoftmaxSearch):
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the hyperparameters; if ``deep``, also those of each candidate."""
         params: dict[str, Any] = super().get_params(deep)
-        if deep and isinstance(self.candidates, list | tuple):
-            for place, candidate in enumerate(self.candidates):
-                params[f"candidates__{place}"] = candidate
-                if hasattr(candidate, "get_params") and not isinstance(candidate, type):
-                    within = hyperparameters(candidate).items()
-                    params |= {f"candidates__{place}__{k}": v for k, v in within}
-        return params
+        within = parameters_of(self.candidates) if deep else {}
+        return params | {f"candidates__{key}": value for key, value in within.items()}
 
     def set_params(self, **params: Any) -> Self:
         """Change hyperparameters. A candidate is replaced by a changed copy."""
-        nested = {k: v for k, v in params.items() if k.startswith("candidates__")}
-        super().set_params(**{k: v for k, v in params.items() if k not in nested})
-        if not nested:
-            return self
-        candidates = {str(k): each for k, each in enumerate(self._candidates())}
-        for key in sorted(nested, key=lambda key: key.count("__")):
-            place, _, name = key.removeprefix("candidates__").partition("__")
-            if place not in candidates:
-                raise ValueError(
-                    f"Invalid parameter {key}: the candidates are numbered from 0 to "
-                    f"{len(candidates) - 1}, as in candidates__0__scaling."
-                )
-            value = nested[key]
-            if name:
-                value = with_hyperparameters(candidates[place], {name: value})
-            candidates[place] = value
-        self.candidates = list(candidates.values())
+        keys = [key for key in params if key.startswith("candidates__")]
+        within = {key.removeprefix("candidates__"): params.pop(key) for key in keys}
+        super().set_params(**params)
+        if within:
+            self.candidates = with_parameters("candidates", self._candidates(), within)
         return self
 
     def _candidates(self) -> list[Any]:
@@ -234,7 +224,9 @@ class TunedSoftmax(SoftmaxSearch):
 
     def _grid(self) -> tuple[list[Any], list[float]]:
         require_count("folds", self.folds, 2)
-        require_choice("scoring", self.scoring, (*SCORINGS, None))
+        require_choice("scoring", self.scoring, (*METRICS, None))
+        if self.search_size is not None:
+            require_count("search_size", self.search_size)
         candidates = self._candidates()
         strengths = sorted(set(read_list("strengths", self.strengths)), reverse=True)
         if not (strengths and candidates):
@@ -247,76 +239,85 @@ class TunedSoftmax(SoftmaxSearch):
             require_classifier(f"Candidate {place}", each, methods)
         return candidates, strengths
 
-    def _inner_folds(
-        self, X: Any, y: Any, sample_weight: ArrayLike | None, groups: Any
-    ) -> InnerFolds:
-        values = inputs.read_features(SoftmaxClassifier(), X, reset=True)
-        labels = inputs.read_labels(y, len(values))
-        counts = inputs.read_sample_weight(sample_weight, len(values))
-        if groups is not None:
-            groups = read_groups(groups, X, len(values))
-        codes = inputs.number_labels(labels)[1]
-        rows = np.flatnonzero(counts)
-        n_counted = len(rows)
-        if self.search_size is not None:
-            require_count("search_size", self.search_size)
-            rows = sample_rows(codes, rows, self.search_size, self.random_state)
-        splits, scored = [], np.zeros(len(values), dtype=bool)
-        for train, held in self._splits(values, codes, groups, rows):
+    def _search(
+        self, examples: Examples, candidates: list[Any], strengths: list[float]
+    ) -> tuple[Array, Any, float]:
+        """Return the validation losses, the winner, and its λ for all the examples."""
+        rows, seen = examples.sample(self.search_size, self.random_state)
+        if seen == 1 or len(candidates) == 1:
+            inner = self._inner_folds(examples, self._splits(examples, rows))
+            losses = validation_losses(candidates, inner, strengths)
+            best, place = _ranked(losses)[0]
+            return losses, candidates[best], strengths[place] * seen
+        # Successive halving, on one validation set.
+        more, more_seen = examples.sample(_GROWTH * len(rows), self.random_state)
+        train, held = self._splits(examples, more)[-1]
+        first = self._inner_folds(examples, [(np.intersect1d(train, rows), held)])
+        second = self._inner_folds(examples, [(train, held)])
+        losses = validation_losses(candidates, first, strengths)
+        finalists = [(candidates[c], strengths[s] * seen) for c, s in _ranked(losses)]
+        winner = min(
+            finalists[:2],
+            key=lambda at: validation_losses(
+                at[:1], second, [at[1] / more_seen]
+            ).item(),
+        )
+        return losses, *winner
+
+    def _inner_folds(self, examples: Examples, given: Splits) -> InnerFolds:
+        codes, splits = examples.codes, []
+        scored = np.zeros(len(codes), dtype=bool)
+        for train, held in given:
             # A class that a fit never saw says nothing about λ.
             seen = np.unique(codes[train])
             held = held[np.isin(codes[held], seen)]
             if len(held) and len(seen) > 1:
                 splits.append((train, held))
                 scored[held] = True
-        if groups is not None or self.cv is not None:
+        if examples.groups is not None or self.cv is not None:
             _warn_of_too_few(len(np.unique(codes[scored])))
-        weights = inputs.weigh_classes(
-            class_weight(self.scoring), codes, counts * scored
-        )
+        weighting, counts = class_weight(self.scoring), examples.counts * scored
         return InnerFolds(
-            values, labels, counts, weights, splits, len(rows) / n_counted
+            examples, inputs.weigh_classes(weighting, codes, counts), splits
         )
 
-    def _splits(
-        self, values: Array, codes: Numbers, groups: Numbers | None, rows: Numbers
-    ) -> list[tuple[Numbers, Numbers]]:
+    def _splits(self, examples: Examples, rows: Numbers) -> Splits:
         """Return each inner fold's training and validation rows, of those given."""
-        seed = self.random_state
+        (X, _, codes, _, groups), seed = examples, self.random_state
         if self.cv is not None:
-            given = check_cv(self.cv, codes, classifier=True).split(
-                values, codes, groups
-            )
+            given = check_cv(self.cv, codes, classifier=True).split(X, codes, groups)
             return [(rows[np.isin(rows, a)], rows[np.isin(rows, b)]) for a, b in given]
         if groups is None:
-            distinct = repeat_groups(values[rows])
+            distinct = duplicate_row_ids(X[rows])
             fold_of = assign_folds(distinct, codes[rows], self.folds, seed)
         else:
             fold_of = assign_group_folds(groups[rows], codes[rows], self.folds, seed)
         return [(rows[fold_of != f], rows[fold_of == f]) for f in np.unique(fold_of)]
 
 
-def class_weight(scoring: str | None) -> str | None:
-    """Return the weighting of the classes under which the loss serves that metric."""
-    return "balanced" if scoring == "balanced_accuracy" else None
-
-
 def _warn_of_too_few(n_classes_scored: int) -> None:
     if n_classes_scored == 0:
         warn(
-            "There are too few groups or rows to hold some out and still train on two "
-            "classes, so the first candidate and the strongest λ were taken."
+            tr(
+                "There are too few groups or rows to hold some out and still train on "
+                "two classes, so the first candidate and the strongest λ were taken."
+            )
         )
     if n_classes_scored == 1:
-        warn(
+        finding = tr(
             "The inner folds could validate only one class, so the choice of λ ignores "
-            "the others. Each class needs at least two groups in the training set."
+            "the others."
         )
+        warn(Note(finding, tr("Give each class at least three groups.")))
 
 
-def _lowest(losses: Array) -> tuple[int, int]:
-    """Return the least loss's place; of equals, the first candidate's weakest λ."""
+def _ranked(losses: Array) -> list[tuple[int, int]]:
+    """Return each candidate with the place of its best λ, the least loss first.
+
+    Of equal losses, the earlier candidate and the weaker λ are taken.
+    """
     if np.isnan(losses).all():  # nothing could be held out
-        return 0, 0
-    candidates, strengths = np.nonzero(losses == np.nanmin(losses))
-    return int(candidates[0]), int(strengths[candidates == candidates[0]][-1])
+        return [(0, 0)]
+    least = np.nanmin(losses, axis=1)
+    order = np.argsort(least, kind="stable").tolist()
+    return [(c, int(np.flatnonzero(losses[c] == least[c])[-1])) for c in order]
