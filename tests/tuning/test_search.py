@@ -273,7 +273,7 @@ def test_a_strength_that_overflows_is_passed_over(model):
 def test_a_larger_sample_overturns_a_small_ones_taste_for_the_simpler_model():
     rng = np.random.default_rng(0)
     rows = rng.normal(size=(2000, 12))
-    y = rows[:, 0] + 0.1 * (rows**2 - 1).sum(axis=1) + rng.normal(size=2000) / 2 > 0
+    y = rows[:, 0] + 0.8 * rows[:, 1] * rows[:, 2] > 0
     candidates = [SoftmaxClassifier(), SoftmaxClassifier(Polynomial(2))]
     search = TunedSoftmax(candidates, search_size=150).fit(rows, y)
     assert search.validation_losses_.min(axis=1).idxmin() == 0
