@@ -98,9 +98,9 @@ def send_time(pipe, fit, problem, optimum, limit):
 
     def timed(tolerance):
         signal.setitimer(signal.ITIMER_PROF, limit)  # counts CPU time
-        started = time.process_time()
+        started = time.thread_time()  # under that timer, process_time moves in ticks
         weights = fit(*problem, tolerance)
-        return time.process_time() - started, objective(*problem, *weights)
+        return time.thread_time() - started, objective(*problem, *weights)
 
     for tolerance in 10.0 ** -np.arange(1, 15):
         seconds, value = timed(tolerance)
