@@ -29,7 +29,7 @@ from softmaxlab.fitting import features, problem
 from softmaxlab.loss import hessian_product
 from softmaxlab.softmax import softmax
 from softmaxlab.solvers import Objective
-from softmaxlab.solvers.newton import curvature, proximal
+from softmaxlab.solvers.newton import curvature
 
 UNDER_A_CAP = """
 import resource
@@ -190,7 +190,7 @@ def test_the_hessian_of_a_large_working_set_is_exact_and_holds_few_copies_of_x()
     V = rng.normal(size=chosen.shape) * chosen
     found = []
     peak = peak_bytes(
-        lambda: found.append(proximal.hessian_within(objective, S, chosen))
+        lambda: found.append(curvature.loss_hessian(objective, S, chosen))
     )
     expected = hessian_product(S, X, V.T).T[chosen]
     assert_allclose(found[0] @ V[chosen], expected, atol=1e-12)
@@ -199,8 +199,7 @@ def test_the_hessian_of_a_large_working_set_is_exact_and_holds_few_copies_of_x()
 
 def test_l1_with_many_classes_never_goes_through_their_pairs(monkeypatch):
     """The K²/2 small products would cost far more to start than to do."""
-    for module in (curvature, proximal):
-        monkeypatch.setattr(module, "combinations", None)
+    monkeypatch.setattr(curvature, "combinations", None)
     model = SoftmaxClassifier(penalty="l1").fit(*dataset(2000, 5, 50))
     assert model.residual_ <= 1e-10
 

@@ -1,30 +1,32 @@
-"""Newton's step on a dataset with more features than examples."""
+"""The inverses of the Hessian's blocks, against the blocks themselves."""
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from scipy.linalg import eigh
 
 from softmaxlab import L2
-from softmaxlab.softmax import add_bias_column, softmax
+from softmaxlab.softmax import add_bias_column
 from softmaxlab.solvers import Objective
-from softmaxlab.solvers.newton.damped import dense_step
-from softmaxlab.solvers.newton.hessian_free import hessian_free_step
+from softmaxlab.solvers.newton.preconditioner import block_inverses
 
 
-@pytest.mark.parametrize("n_columns", [5, 60])
 @pytest.mark.parametrize("penalize_bias", [False, True])
-def test_where_the_preconditioner_is_near_the_hessian_the_step_is_near_exact(
-    n_columns, penalize_bias
+@pytest.mark.parametrize(
+    ("n_rows", "n_columns", "spread"),
+    [(24, 5, 1.1), (24, 60, 1.1), (5000, 20, 2.5)],
+    ids=["cholesky", "woodbury", "sampled"],
+)
+def test_an_inverse_times_its_block_has_eigenvalues_near_1(
+    n_rows, n_columns, spread, penalize_bias
 ):
-    # With K classes that are equally likely, the Hessian is the preconditioner's matrix
-    # with the loss's part times K/(K − 1); for many classes, all but the same.
-    rng, n_classes = np.random.default_rng(0), 12
-    X = add_bias_column(1 + rng.normal(size=(24, n_columns)))
-    Y = np.eye(n_classes)[rng.integers(n_classes, size=24)]
-    objective = Objective(X, Y, L2(0.01), rng.uniform(1, 2, 24), penalize_bias)
-    W = np.zeros(objective.shape)
-    S = softmax(X @ W)
-    rough, _ = hessian_free_step(objective, W, S, objective.loss_gradient(S))
-    exact, _ = dense_step(objective, W, S, objective.loss_gradient(S))
-    exact -= exact.mean(axis=1, keepdims=True)
-    assert_allclose(rough, exact, atol=0.03 * np.abs(exact).max())
+    rng = np.random.default_rng(0)
+    X = add_bias_column(1 + rng.normal(size=(n_rows, n_columns)))
+    objective = Objective(X, np.eye(2)[[0] * n_rows], L2(0.01), None, penalize_bias)
+    curvatures = rng.uniform(0.1, 0.25, (3, n_rows)) / n_rows
+    inverses = block_inverses(objective, X, curvatures)
+    for curvature, inverse in zip(curvatures, inverses, strict=True):
+        block = X.T * curvature @ X + np.diag(objective.ridge[:, 0])
+        found = inverse(np.eye(n_columns + 1))
+        assert np.allclose(inverse(np.ones(n_columns + 1)), found.sum(axis=0))
+        ratios = eigh(block, np.linalg.inv(found), eigvals_only=True)
+        assert 1 / spread < ratios.min() <= ratios.max() < spread

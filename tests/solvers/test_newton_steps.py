@@ -10,10 +10,17 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from softmaxlab import L1, L2, Newton, Objective
+from softmaxlab._support import arrays
 from softmaxlab.loss import hessian
-from softmaxlab.solvers.newton import active_set, curvature, hessian_free, proximal
+from softmaxlab.solvers.newton import (
+    active_set,
+    curvature,
+    hessian_free,
+    preconditioner,
+)
 from softmaxlab.solvers.newton.coordinates import orthogonalised, recentred
-from softmaxlab.solvers.newton.reduced import reduced_step
+from softmaxlab.solvers.newton.costs import Costs
+from softmaxlab.solvers.newton.reduced import reduced_step, two_class_step
 
 
 def problem(n, d, k, penalty, spread=0.5):
@@ -26,50 +33,81 @@ def problem(n, d, k, penalty, spread=0.5):
 
 
 @pytest.mark.parametrize("spread", [0, 0.5, 9])
-@pytest.mark.parametrize("joint", [False, True])
-def test_each_way_to_the_hessian_gives_the_textbook_one(joint, spread, monkeypatch):
-    for module in (curvature, proximal):
-        monkeypatch.setattr(module, "pairs_are_slower", lambda *_: joint)
-    monkeypatch.setattr(curvature, "_BLOCK_ENTRIES", 10)
+@pytest.mark.parametrize("pair_cost", [-np.inf, np.inf], ids=["by pairs", "at once"])
+def test_each_way_to_the_hessian_is_the_textbook_one(pair_cost, spread, monkeypatch):
+    monkeypatch.setattr(curvature, "_PAIR_COST", pair_cost)
+    monkeypatch.setattr(arrays, "_BLOCK_ENTRIES", 80)
     objective, _, S, H = problem(30, 3, 4, L1(0.1), spread)
-    assert_allclose(curvature.loss_hessian(objective, S), H, atol=1e-12)
-    part = curvature.loss_hessian(objective, S, n_free=3)
-    assert_allclose(part, H[:12, :12], atol=1e-12)
-    chosen = np.array([[1, 0, 0, 1], [0, 0, 1, 1], [0, 0, 0, 1], [1, 0, 1, 1]], bool)
-    for limit in (0, 1000):
-        monkeypatch.setattr(proximal, "_MAX_WEIGHTS_FOR_FULL_HESSIAN", limit)
-        within = proximal.hessian_within(objective, S, chosen)
+    assert_allclose(curvature.loss_hessian(objective, S, None, 0), H, atol=1e-12)
+    for rows in ["1001 0011 0001 1011", "1111 1111 1111 0000", "0000 0000 0100 0000"]:
+        chosen = np.array([[digit == "1" for digit in row] for row in rows.split()])
+        within = curvature.loss_hessian(objective, S, chosen, 0)
         assert_allclose(within, H[chosen.ravel()][:, chosen.ravel()], atol=1e-12)
 
 
-@pytest.mark.parametrize(
-    ("options", "error"), [({"sampled": True}, 0.2), ({"inexactness": 1}, 0.02)]
-)
-def test_an_approximate_hessian_is_close_but_not_exact(options, error):
+def test_an_inexact_hessian_is_close_but_not_exact(monkeypatch):
+    monkeypatch.setattr(curvature, "_PAIR_COST", -np.inf)
     objective, _, S, H = problem(2000, 4, 3, L2(1.0), spread=5)
-    found = curvature.loss_hessian(objective, S, **options)
-    assert 1e-6 < np.linalg.norm(found - H) / np.linalg.norm(H) < error
+    found = curvature.loss_hessian(objective, S, inexactness=1)
+    assert 1e-6 < np.linalg.norm(found - H) / np.linalg.norm(H) < 0.02
 
 
+def conjugate_gradients(block, all_blocks):
+    """Newton-CG to high accuracy, with these prices on its preconditioners."""
+
+    def rule(objective, *point):
+        costs = Costs(1, block, all_blocks, np.inf)
+        stepper = hessian_free.HessianFreeStep(objective, costs)
+        stepper.forcing = 1e-16
+        return stepper(objective, *point)
+
+    return rule
+
+
+SHARED, APART = conjugate_gradients(1, np.inf), conjugate_gradients(1, 0)
+
+
+@pytest.mark.parametrize(("strength", "error"), [(0.05, 1e-5), (1e-7, 1e-6)])
 @pytest.mark.parametrize(
-    ("rule", "shape", "columns_to_factorise"),
+    ("rule", "shape", "max_side"),
     [
         (reduced_step, (30, 3, 4), 0),
-        (hessian_free.hessian_free_step, (30, 3, 4), 0),
-        (hessian_free.hessian_free_step, (30, 3, 4), 100),
-        (hessian_free.hessian_free_step, (6, 15, 3), 100),
+        (two_class_step, (30, 3, 2), 0),
+        (SHARED, (30, 3, 2), 100),
+        (SHARED, (30, 3, 4), 0),
+        (SHARED, (30, 3, 4), 100),
+        (SHARED, (6, 60, 3), 100),
+        (APART, (30, 3, 4), 0),
+        (APART, (30, 3, 4), 100),
+        (APART, (6, 60, 3), 100),
+        (conjugate_gradients(1, 3), (30, 3, 4), 100),  # changes over on the way
     ],
-    ids=["reduced", "diagonal", "cholesky", "woodbury"],
 )
-def test_a_step_solves_newtons_equation(rule, shape, columns_to_factorise, monkeypatch):
-    monkeypatch.setattr(hessian_free, "_FORCING", 1e-8)
-    monkeypatch.setattr(hessian_free, "_MAX_COLUMNS_TO_FACTORISE", columns_to_factorise)
-    objective, W, S, H = problem(*shape, L2(0.05))
-    ridge = np.diag(np.tile([0.1] * shape[1] + [0], shape[2]))
+def test_a_step_solves_newtons_equation(
+    rule, shape, max_side, strength, error, monkeypatch
+):
+    """The two strengths take the curvatures in single and in double precision."""
+    monkeypatch.setattr(preconditioner, "_MAX_SIDE", max_side)
+    objective, W, S, H = problem(*shape, L2(strength))
+    assert objective.precision == (np.float32 if strength > 1e-3 else np.float64)
+    W -= W.mean(axis=1, keepdims=True)
+    ridge = np.diag(np.tile([2 * strength] * shape[1] + [0], shape[2]))
     g = objective.value_and_gradient(W)[1].T.ravel()
     step, predicted = rule(objective, W, S, objective.loss_gradient(S))
-    assert_allclose((H + ridge) @ step.T.ravel(), -g, atol=1e-6)
-    assert predicted == pytest.approx(g @ np.linalg.pinv(H + ridge, 1e-10) @ g / 2)
+    assert_allclose((H + ridge) @ step.T.ravel(), -g, atol=error)
+    assert_allclose(step.sum(axis=1), 0, atol=error)
+    expected = g @ np.linalg.pinv(H + ridge, 1e-12) @ g / 2
+    assert predicted == pytest.approx(expected, rel=error)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_slow_conjugate_gradients_give_way_to_the_exact_step(n_classes):
+    objective, W, S, _ = problem(30, 9, n_classes, L2(1e-3), spread=3)
+    point = W - W.mean(axis=1, keepdims=True), S, objective.loss_gradient(S)
+    rule = hessian_free.HessianFreeStep(objective, Costs(1, 99, np.inf, 0.5))
+    exact, _ = reduced_step(objective, *point)
+    assert not np.array_equal(rule(objective, *point)[0], exact)
+    assert np.array_equal(rule(objective, *point)[0], exact)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -22,3 +22,17 @@ def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Yield slices of rows, each small enough to expand to ``width`` columns."""
     length = max(1, _BLOCK_ENTRIES // width)
     return (slice(first, first + length) for first in range(0, n_rows, length))
+
+
+def weighted_squares(X: Array, weights: Array) -> Array:
+    """Return Σₙ weightₙ·xₙ² for each column."""
+    blocks = row_blocks(
+        len(X), 4 * X.shape[1]
+    )  # small enough for the processor's cache
+    return np.asarray(sum(weights[rows] @ np.square(X[rows]) for rows in blocks))
+
+
+def sum_of_squares(values: Array) -> float:
+    """Return Σx², which in one quick pass shows NaN, infinity or a huge value."""
+    flat = values.ravel(order="K")
+    return float(np.vdot(flat, flat))

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,22 +10,35 @@ from tqdm import tqdm
 
 _QUIET_SECONDS = 2.0  # quicker work shows no bar
 _FORMAT = "{desc}: {percentage:3.0f}%|{bar:20}| {elapsed} so far, {remaining} left"
+_STYLE = {"bar_format": _FORMAT, "leave": False, "miniters": 0, "smoothing": 0}
 
 
-def new_bar(description: str | None) -> Any:
-    """Return a bar that runs from 0 to 1, or with no description a hidden one."""
-    if description is None:
-        return tqdm(disable=True)
-    kind = _NotebookBar if "ipykernel" in sys.modules else tqdm
-    return kind(
-        total=1.0,
-        desc=description,
-        bar_format=_FORMAT,
-        delay=_QUIET_SECONDS,
-        leave=False,
-        miniters=0,
-        smoothing=0,
-    )
+class Bar:
+    """A bar from 0 to 1. It appears only once the work has taken a while."""
+
+    def __init__(self, description: str | None) -> None:
+        self.description, self.disable = description, description is None
+        self.n, self._started = 0.0, time.time()
+        self._shown: Any = None
+
+    def update(self, step: float) -> None:
+        """Move on by this fraction."""
+        self.n += step
+        if self._shown is not None:
+            self._shown.update(step)
+        elif not self.disable and time.time() - self._started >= _QUIET_SECONDS:
+            kind = _NotebookBar if "ipykernel" in sys.modules else tqdm
+            self._shown = kind(total=1.0, desc=self.description, **_STYLE)
+            self._shown.start_t = self._started
+            self._shown.update(self.n)
+
+    def close(self) -> None:
+        """Remove the bar."""
+        if self._shown is not None:
+            self._shown.close()
+
+
+new_bar = Bar
 
 
 class _NotebookBar(tqdm):  # type: ignore[misc]

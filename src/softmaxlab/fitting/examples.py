@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from softmaxlab._support.arrays import Array, Labels
+from softmaxlab._support.arrays import Array, Labels, sum_of_squares
 from softmaxlab._support.wording import Note
 from softmaxlab.i18n import tr, trn
 
@@ -17,7 +17,7 @@ def column_name(X: Any, column: int) -> Any:
 
 def refuse_non_finite(X: Any, values: Array) -> None:
     """Name the first cell of X, given as floats, that is NaN or infinite."""
-    if np.isfinite(values).all():
+    if sum_of_squares(values) < np.inf or np.isfinite(values).all():
         return
     row, column = np.argwhere(~np.isfinite(values))[0].tolist()
     finding = tr(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from softmaxlab._support.arrays import Array, dense, row_blocks
+from softmaxlab._support.arrays import Array, dense, row_blocks, sum_of_squares
 from softmaxlab._support.memory import (
     BASIS_LIMIT,
     FIT_LIMIT,
@@ -95,8 +95,8 @@ def fit_features(
     X, scaler = rows.X, None
     if not bases:
         check_size(X.shape[1])
-    _refuse_huge(X, "X holds a value")
     if scaling is not None:
+        _refuse_huge(X, "X holds a value")
         scaler = SCALINGS[scaling](X, rows.sample_weights)
     features = FeatureMap(scaler, (), (X.shape[1],))
     design = features.design(X)
@@ -206,7 +206,8 @@ def _check_columns(block: Array, size: int) -> None:
 
 
 def _refuse_huge(values: Array, subject: str) -> None:
-    if values.max() > _LARGEST_FEATURE or values.min() < -_LARGEST_FEATURE:
+    small = sum_of_squares(values) < _LARGEST_FEATURE**2
+    if not small and np.abs(values).max() > _LARGEST_FEATURE:
         raise ValueError(
             f"{subject} beyond ±{_LARGEST_FEATURE:g}, which would overflow. Change the "
             "column's unit, scale the features, or lower the degree."

@@ -30,8 +30,7 @@ def read_bases(given: Any) -> list[Basis]:
         return [basis for each in given for basis in read_bases(each)]
     if isinstance(given, Basis):
         return [given]
-    transforms = hasattr(given, "fit") and hasattr(given, "transform")
-    if (transforms or callable(given)) and not isinstance(given, type):
+    if _has_methods(given, "fit", "transform") or _has_methods(given, "__call__"):
         return [Borrowed(given)]
     raise ValueError(
         "basis must be None, a Basis such as Powers(3), Splines() or RadialBasis(100), "
@@ -43,7 +42,7 @@ def read_bases(given: Any) -> list[Basis]:
 def read_penalty(given: Any) -> Penalty:
     """Return the penalty itself; None is a strength of 0."""
     penalty = L2(0.0) if given is None else _unnamed("penalty", given)
-    if isinstance(penalty, Penalty) and not isinstance(penalty, type):
+    if _has_methods(penalty, "value", "gradient"):
         return penalty
     raise ValueError(
         "penalty must be L2(strength), L1(strength), 'l2', 'l1', None or an object "
@@ -69,7 +68,7 @@ def penalties_along(given: Any, strengths: Iterable[float]) -> list[Penalty]:
 def read_solver(given: Any) -> Solver:
     """Return the solver itself."""
     solver = _unnamed("solver", given)
-    if isinstance(solver, Solver) and not isinstance(solver, type):
+    if _has_methods(solver, "minimise"):
         return solver
     raise ValueError(
         "solver must be Newton(), SGD(…), AdaGrad(…), Adam(…), one of "
@@ -107,6 +106,10 @@ def flattened(current: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
         changed = with_parameters(name, part, within)
         plain[name] = given if changed is part else changed
     return plain
+
+
+def _has_methods(given: Any, *names: str) -> bool:
+    return not isinstance(given, type) and all(hasattr(given, name) for name in names)
 
 
 def _unnamed(name: str, given: Any) -> Any:

@@ -34,19 +34,25 @@ def read_features(model: Any, X: Any, *, reset: bool) -> Array:
 def read_rows(model: Any, X: Any, *, reset: bool) -> Any:
     """Do as :func:`read_features`, but leave a sparse matrix sparse."""
     _refuse_masked("X", X)
-    if not issparse(X):
+    if issparse(X):
+        return validate_data(model, X, reset=reset, accept_sparse="csr", dtype=float)
+    # scikit-learn's checks take longer than a small fit, so skip those that would pass.
+    cells = X.to_numpy() if isinstance(X, pd.DataFrame) else X
+    plain = type(cells) is np.ndarray and cells.dtype.kind in "fiub"
+    if plain and cells.ndim == 2 and cells.size:
+        values = cells.astype(float, copy=False)
+        named = cells is not X or hasattr(model, "feature_names_in_")
+        if named or not (reset or X.shape[1] == model.n_features_in_):
+            validate_data(model, X, reset=reset, skip_check_array=True)
+        elif reset:
+            model.n_features_in_ = X.shape[1]
+    else:
         _refuse_text(X)
-    values = validate_data(
-        model,
-        X,
-        reset=reset,
-        accept_sparse="csr",
-        dtype=np.float64,
-        ensure_all_finite=issparse(X),
-    )
+        values = validate_data(
+            model, X, reset=reset, dtype=float, ensure_all_finite=False
+        )
     _match_columns(model, X, reset=reset)
-    if not issparse(X):
-        refuse_non_finite(X, values)
+    refuse_non_finite(X, values)
     return values
 
 

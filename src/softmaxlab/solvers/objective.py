@@ -9,12 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.loss import loss_and_gradient, loss_gradient, mean_loss, mean_weights
+from softmaxlab.loss import loss_and_gradient, loss_gradient, mean_weights
 from softmaxlab.penalties import L2, Penalty
-from softmaxlab.softmax import linear_scores, log_softmax
+from softmaxlab.softmax import linear_scores
 
 Rows: TypeAlias = NDArray[np.int64]  # the indices of a batch's examples
 _FLOOR, _FLOOR_WITHOUT_PENALTY = 1e-12, 1e-2  # see Objective.floor
+# Up to this ratio of the mean ‖x′‖² to λ, single precision's rounding is below 2λ.
+_WELL_CONDITIONED = 5e6
+OPPOSITE = np.array([1.0, -1.0])  # two classes' numbers, once they sum to 0
+
+
+def centred(W: Array) -> Array:
+    """Shift each row so that it sums to 0 over the classes."""
+    shifted: Array = W - W.sum(axis=1, keepdims=True) / W.shape[1]
+    return shifted
 
 
 class Point(NamedTuple):
@@ -123,21 +132,29 @@ class Objective:
         return shrunk
 
     def scores(self, W: Array) -> Array:
-        """Return Z = X′W′."""
+        """Return Z = X′W′, up to a shift of each row."""
+        if W.shape[1] == 2:  # a product with one vector is several times faster
+            return (OPPOSITE[:, None] * (self.X @ (W @ OPPOSITE / 2))).T
         return linear_scores(self.X, W)
 
     def at(self, W: Array, Z: Array) -> Point:
         """Evaluate the objective at W′, whose scores Z are already known."""
-        log_S = log_softmax(Z)
-        value = mean_loss(log_S, self.Y, self.weights) + self.penalty_value(W)
-        return Point(W, Z, np.exp(log_S), value)
+        # S and L share their exponentials, which are most of the work.
+        shifted = Z.T - Z.T.max(axis=0)
+        S = np.exp(shifted)
+        totals = S.sum(axis=0)
+        S /= totals
+        losses = np.log(totals) - np.einsum("kn,kn->n", self.Y.T, shifted)
+        loss = float(losses @ self.mean_weights[:, 0])
+        return Point(W, Z, S.T, loss + self.penalty_value(W))
 
     def loss_gradient(self, S: Array) -> Array:
         """Return the gradient of the loss alone, given the probabilities S."""
-        gradient = loss_gradient(self.X, S, self.Y, self.weights)
+        if S.shape[1] == 2:
+            errors = (S - self.Y) @ OPPOSITE * self.mean_weights[:, 0]
+            return (errors @ self.X / 2)[:, None] * OPPOSITE
         # Each row sums to 0 but for rounding, which Newton's step would magnify.
-        centred: Array = gradient - gradient.mean(axis=1, keepdims=True)
-        return centred
+        return centred(loss_gradient(self.X, S, self.Y, self.weights))
 
     def subgradient(self, W: Array, loss_gradient: Array) -> Array:
         """Return J's smallest subgradient, which is all 0 at an optimum (L1 or L2)."""
@@ -150,6 +167,7 @@ class Objective:
         """Return the same data under another penalty, sharing the cached arrays."""
         other = copy.copy(self)
         vars(other).update(penalty=penalty)
+        vars(other).pop("ridge", None)
         return other
 
     @property
@@ -158,7 +176,7 @@ class Objective:
         penalty: Any = self.penalty
         return float(penalty.strength)
 
-    @property
+    @cached_property
     def ridge(self) -> Array:
         """The curvature 2λ that L2 gives each row of W′, as a column."""
         ridge = np.zeros((self.X.shape[1], 1))
@@ -171,6 +189,12 @@ class Objective:
         """The least denominator of a relative decrease, since J may approach 0."""
         return _FLOOR if self.strength > 0 else _FLOOR_WITHOUT_PENALTY
 
+    @property
+    def precision(self) -> Any:
+        """The type for curvatures. J and its gradient always have double precision."""
+        limit = _WELL_CONDITIONED * min(self.strength, 1) * len(self.X)
+        return np.float32 if self.squared_norms.sum() <= limit else np.float64
+
     @cached_property
     def mean_weights(self) -> Array:
         """The sample weights, scaled to sum to 1, as a column."""
@@ -179,7 +203,7 @@ class Objective:
     @cached_property
     def squared_norms(self) -> Array:
         """‖x′‖² for each example."""
-        norms: Array = np.einsum("nm,nm->n", self.X, self.X)
+        norms: Array = np.vecdot(self.X, self.X)
         return norms
 
     @cached_property

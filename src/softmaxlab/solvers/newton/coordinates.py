@@ -10,7 +10,7 @@ from softmaxlab._support.arrays import Array
 from softmaxlab.solvers.objective import Objective
 
 _BLOCK_ROWS = 20_000  # for each QR factorisation, which bounds the memory used
-_SAMPLE_ROWS = 200  # enough to see whether a feature lies far from 0
+_SAMPLE_ROWS = 30  # enough to see whether a feature lies far from 0
 _RANK_CUT = 1e-10  # a singular value this far below the largest is rounding error
 
 
@@ -28,16 +28,17 @@ def recentred(objective: Objective) -> Coordinates:
     Such a feature is nearly collinear with the column of ones.
     """
     X = objective.X
-    origin = np.zeros(X.shape[1])
-    if not (objective.penalize_bias and objective.strength > 0):
-        sample = X[:: max(1, len(X) // _SAMPLE_ROWS), :-1]
-        distant = np.abs(sample[0]) > 2 * np.ptp(sample, axis=0)
-        origin[:-1] = np.where(distant, sample[0], 0.0)
+    sample = X[:: max(1, len(X) // _SAMPLE_ROWS), :-1]
+    spread = sample.max(axis=0) - sample.min(axis=0)  # 0 also for a rare category
+    distant = np.abs(sample[0]) > np.where(spread > 0, 2 * spread, 1)
+    if not distant.any() or (objective.penalize_bias and objective.strength > 0):
+        return Coordinates(objective, np.asarray, np.asarray)
+    origin = np.append(np.where(distant, sample[0], 0.0), 0.0)
 
     def shifted(W: Array, sign: int) -> Array:
         return np.vstack([W[:-1], W[-1] + sign * origin @ W])
 
-    moved = replace(objective, X=X - origin) if origin.any() else objective
+    moved = replace(objective, X=X - origin)
     return Coordinates(moved, lambda W: shifted(W, 1), lambda W: shifted(W, -1))
 
 

@@ -3,146 +3,110 @@
 With many examples it is a sum over pairs of classes. The pair (k, l) adds
 G = X′ᵀ diag(sₖsₗ) X′ / N to the blocks (k, k) and (l, l), and takes it from (k, l) and
 (l, k). Each example's term is positive semidefinite, so leaving out those where sₖsₗ is
-negligible still gives a descent direction. ``inexactness`` scales what is negligible.
+negligible still gives a descent direction.
 
 With few examples or many classes, the overhead of K²/2 small products would dominate.
 One large product then makes all the blocks at once.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
 from itertools import combinations
+from types import ModuleType
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from softmaxlab._support.arrays import Array, Mask
+from softmaxlab._support.arrays import Array, Mask, row_blocks
 from softmaxlab.solvers.objective import Objective
 
-_BLOCK_ENTRIES = 100_000  # so many numbers stay in the processor's cache
+# The product of a symmetric matrix with a vector, or with each row of an array.
+Operator: TypeAlias = Callable[[Array], Array]
+
 # The examples left out hold at most this fraction of the trace of G, and this many λ.
 _CUT_FRACTION, _CUT_STRENGTHS = 0.02, 100
 # The measured overhead of a pair of classes, in multiplications: fixed, and per row.
-_PAIR_COST, _ROW_COST = 200_000, 30
-_SAMPLED_ROWS_PER_COLUMN = 16  # the expected sample size of a subsampled G
-_GOLDEN_RATIO = (1 + 5**0.5) / 2  # its multiples fill (0, 1) evenly, with no seed
-_JITTERS = 10.0 ** np.arange(-13, 1, 2)  # tried in turn, until Cholesky succeeds
-
-
-def weighted_gram(X: Array, rows: NDArray[np.intp], weights: Array) -> Array:
-    """Return Σ weight·xxᵀ over the given rows, each with its weight, in blocks."""
-    gram = np.zeros((X.shape[1], X.shape[1]))
-    roots = np.sqrt(weights)[:, None]
-    length = max(_BLOCK_ENTRIES // X.shape[1], 2 * X.shape[1])
-    for first in range(0, len(rows), length):
-        block = X.take(rows[first : first + length], axis=0)
-        block *= roots[first : first + length]
-        gram += block.T @ block  # NumPy sees the symmetry, and does half the work
-    return gram
-
-
-def curved_rows(
-    objective: Objective, weights: Array, inexactness: float
-) -> NDArray[np.intp]:
-    """Return the examples whose curvature matters; at an inexactness of 0, all."""
-    sizes = weights * objective.squared_norms
-    cut = min(_CUT_FRACTION * sizes.sum(), _CUT_STRENGTHS * objective.strength)
-    return (sizes > inexactness * cut / len(sizes)).nonzero()[0]
-
-
-def pair_grams(
-    objective: Objective, S: Array, inexactness: float
-) -> Iterator[tuple[int, int, Array]]:
-    """Yield k, l and their G, for every pair of classes."""
-    weighted = S * objective.mean_weights
-    for i, j in combinations(range(S.shape[1]), 2):
-        weights = weighted[:, i] * S[:, j]
-        rows = curved_rows(objective, weights, inexactness)
-        yield i, j, weighted_gram(objective.X, rows, weights[rows])
-
-
-def sampled_grams(objective: Objective, S: Array) -> Iterator[tuple[int, int, Array]]:
-    """Yield k, l and an estimate of their G by importance sampling.
-
-    An example's probability is proportional to its curvature, and its weight is divided
-    by that probability, so that the estimate is unbiased.
-    """
-    X, norms = objective.X, objective.squared_norms
-    weighted = S * objective.mean_weights
-    sizes = weighted * norms[:, None]
-    # For each pair of classes, the size above which an example is always drawn.
-    threshold = sizes.T @ S / (_SAMPLED_ROWS_PER_COLUMN * X.shape[1])
-    draws = np.arange(1, len(X) + 1) * _GOLDEN_RATIO
-    sizes /= (draws - np.floor(draws))[:, None]
-    for i, j in combinations(range(S.shape[1]), 2):
-        rows = (sizes[:, i] * S[:, j] > threshold[i, j]).nonzero()[0]
-        weights = weighted[:, i][rows] * S[:, j][rows]
-        weights = np.maximum(weights, threshold[i, j] / norms[rows])
-        yield i, j, weighted_gram(X, rows, weights)
+_PAIR_COST, _ROW_COST = 1_500_000, 200
+_MAX_WIDTH = 400  # so that a block has enough rows for a fast product
+_JITTERS = [10.0**power for power in range(-13, 1, 2)]  # tried until Cholesky succeeds
 
 
 def loss_hessian(
     objective: Objective,
     S: Array,
-    sampled: bool = False,
-    n_free: int | None = None,
-    inexactness: float = 0.0,
+    chosen: Mask | None = None,
+    inexactness: float = 0.003,
 ) -> Array:
     """Return the Hessian of the loss, its weights ordered as in ``W.T.ravel()``.
 
-    With ``n_free``, it is the part for the weights of the first ``n_free`` classes.
+    With ``chosen``, a K × (M + 1) mask, it is the part for those weights.
+    ``inexactness`` scales the curvature that is negligible; at 0, none is.
     """
-    X = objective.X
-    n_columns, n_classes = objective.shape
-    n_free = n_classes if n_free is None else n_free
-    if (S[0] == S[-1]).all() and (S[0] == S).all():  # as at the start: one G serves all
-        gram = weighted_gram(X, np.arange(len(X)), objective.mean_weights[:, 0])
-        jacobian = -np.outer(S[0], S[0])
-        np.fill_diagonal(jacobian, S[0] * complements(S[:1])[0])
-        blocks: Array = jacobian[:n_free, None, :n_free, None] * gram[:, None]
-        return blocks.reshape(n_free * n_columns, -1)
-    if pairs_are_slower(len(X), n_columns, n_classes):
-        return joint_hessian(objective, S, np.ones((n_free, n_columns), dtype=bool))
-    H = np.empty((n_free, n_columns, n_free, n_columns))
-    within = np.zeros((n_classes, n_columns, n_columns))  # adding in H itself is slower
-    grams = (
-        sampled_grams(objective, S)
-        if sampled
-        else pair_grams(objective, S, inexactness)
-    )
-    for i, j, gram in grams:
-        within[i] += gram
-        within[j] += gram
-        if j < n_free:
-            H[i, :, j] = H[j, :, i] = -gram
-    for i in range(n_free):
-        H[i, :, i] = within[i]
-    return H.reshape(n_free * n_columns, -1)
+    if chosen is None:
+        chosen = np.ones(objective.shape[::-1], dtype=bool)
+    n_pairs = math.comb(len(chosen), 2)
+    overhead = n_pairs * (_PAIR_COST + _ROW_COST * len(S))
+    if len(S) * np.count_nonzero(chosen) ** 2 > overhead:
+        return _by_pairs(objective, S, chosen, inexactness)
+    return _all_at_once(objective, S, chosen)
 
 
-def pairs_are_slower(n_rows: int, columns_per_class: float, n_classes: int) -> bool:
-    """Whether :func:`joint_hessian` is the faster way."""
-    pair_cost = _PAIR_COST + _ROW_COST * n_rows
-    return n_classes > 3 and n_rows * columns_per_class**2 < pair_cost
-
-
-def joint_hessian(objective: Objective, S: Array, chosen: Mask) -> Array:
-    """Return the Hessian among the weights that a K × (M + 1) mask chooses."""
-    classes, columns = np.nonzero(chosen)
-    used, places = np.unique(columns, return_inverse=True)
-    H = np.zeros((len(classes), len(classes)))
-    within = np.zeros((len(classes), len(used)))
-    roots, rest = np.sqrt(objective.mean_weights), complements(S)
-    length = max(_BLOCK_ENTRIES // max(len(classes), 1), len(classes))
-    for first in range(0, len(S), length):
-        rows = slice(first, first + length)
-        X = roots[rows] * objective.X[rows][:, used]
-        factors = S[rows][:, classes] * X[:, places]
-        H -= factors.T @ factors  # −sₖsₗ, which is right wherever k ≠ l
-        factors *= rest[rows][:, classes]
-        within += factors.T @ X  # sₖ(1 − sₖ), for k = l
-    i, j = np.nonzero(classes[:, None] == classes)
-    H[i, j] = within[i, places[j]]
+def _by_pairs(
+    objective: Objective, S: Array, chosen: Mask, inexactness: float
+) -> Array:
+    X, sizes = objective.X, chosen.sum(axis=1)
+    spans = [slice(end - n, end) for end, n in zip(sizes.cumsum(), sizes, strict=True)]
+    H, weighted = np.zeros((sizes.sum(), sizes.sum())), S * objective.mean_weights
+    for i, j in combinations(range(len(chosen)), 2):
+        weights = weighted[:, i] * S[:, j]
+        traces = weights * objective.squared_norms
+        cut = min(_CUT_FRACTION * traces.sum(), _CUT_STRENGTHS * objective.strength)
+        curved = (traces > inexactness * cut / len(X)).nonzero()[0]
+        if not len(curved):
+            continue
+        used = _places(chosen[i] | chosen[j])
+        gram = _weighted_gram(X, weights, curved, used)
+        first, second = _places(chosen[i][used]), _places(chosen[j][used])
+        H[spans[i], spans[i]] += gram[first][:, first]
+        H[spans[j], spans[j]] += gram[second][:, second]
+        H[spans[i], spans[j]] = between = -gram[first][:, second]
+        H[spans[j], spans[i]] = between.T
     return H
+
+
+def _weighted_gram(X: Array, weights: Array, rows: Any, columns: Any) -> Any:
+    """Return Σ weight·xxᵀ over the given rows and columns, a block at a time."""
+    gram: Any = 0
+    for block in row_blocks(len(rows), min(2 * X.shape[1], _MAX_WIDTH)):
+        B = X.take(rows[block], axis=0)[:, columns]
+        B *= np.sqrt(weights[rows[block]])[:, None]
+        gram += B.T @ B  # NumPy sees the symmetry, and does half the work
+    return gram
+
+
+def _places(mask: Mask) -> Any:
+    """Return an index for the mask. A slice, where one will do, makes no copy."""
+    places = mask.nonzero()[0]
+    return slice(None) if len(places) == len(mask) else places
+
+
+def _all_at_once(objective: Objective, S: Array, chosen: Mask) -> Array:
+    classes, columns = chosen.nonzero()
+    used = chosen.any(axis=0)
+    places = used.cumsum()[columns] - 1
+    S, rest, roots = S.T, complements(S).T, np.sqrt(objective.mean_weights.T)
+    H: Any = 0
+    within: Any = 0
+    for rows in row_blocks(S.shape[1], min(2 * len(classes) + 1, _MAX_WIDTH)):
+        X = objective.X[rows].T[used] * roots[:, rows]
+        factors = X.take(places, axis=0)
+        factors *= S[:, rows].take(classes, axis=0)
+        H -= factors @ factors.T  # −sₖsₗ, which is right wherever k ≠ l
+        factors *= rest[:, rows].take(classes, axis=0)
+        within += factors @ X.T  # sₖ(1 − sₖ), for k = l
+    return np.where(classes[:, None] == classes, within.take(places, axis=1), H)
 
 
 def complements(S: Array) -> Array:
@@ -154,38 +118,41 @@ def complements(S: Array) -> Array:
     array([[3.e-30, 1.e+00, 1.e+00]])
     """
     large = S > 0.75
-    others = np.sum(S, axis=1, keepdims=True, where=~large)
+    others = (S * ~large).sum(axis=1, keepdims=True)
     return np.where(large, others, 1 - S)
 
 
-def factorise(H: Array) -> Array:
-    """Return Cholesky's factor of H, whose diagonal is first raised by a jitter.
+def factorise(H: Array, ridge: Array | float = 0.0) -> Operator:
+    """Return the product with (H + diag(ridge))⁻¹, by Cholesky's factorisation.
 
     H is singular along a common shift of the scores, and with collinear or zero
-    features. The jitter is relative, so a feature's unit does not matter.
+    features. So a jitter raises its diagonal, by a factor: units do not matter.
     """
-    from scipy.linalg.lapack import dpotrf  # here, so that NumPy alone can import this
-
-    diagonal = np.where(H.diagonal() > 0, H.diagonal(), 1.0)
+    diagonal = H.diagonal().astype(float) + ridge
+    diagonal[diagonal <= 0] = 1.0
     for jitter in _JITTERS:
-        raised = H.copy()
-        np.fill_diagonal(raised, diagonal * (1 + jitter))
-        factor, failure = dpotrf(raised.T, lower=True, clean=False, overwrite_a=True)
+        raised = H.astype(float, order="C")
+        raised.ravel()[:: len(H) + 1] = diagonal * (1 + jitter)
+        factor, failure = _linalg().lapack.dpotrf(raised.T, 1, 0, 1)  # lower, in place
         if not failure:
-            return np.asarray(factor)
+            return partial(_solve_factorised, factor)
     raise ValueError(
         "The Hessian overflowed. Use scaling='standard' or a lower degree."
     )
 
 
-def solve_factorised(factor: Array, b: Array) -> Array:
-    """Solve Hx = b, given the factor of H."""
-    from scipy.linalg.lapack import dpotrs
-
-    x, _ = dpotrs(factor, b, lower=True)
-    return np.asarray(x)
-
-
 def solve(H: Array, b: Array) -> Array:
     """Solve Hx = b for a positive semidefinite H."""
-    return solve_factorised(factorise(H), b)
+    return factorise(H)(b)
+
+
+def _solve_factorised(factor: Array, b: Array) -> Any:
+    if b.ndim == 2:
+        return _linalg().lapack.dpotrs(factor, b.T, lower=1)[0].T
+    triangular = _linalg().blas.dtrsv  # for one vector, twice as fast
+    return triangular(factor, triangular(factor, b, lower=1), lower=1, trans=1)
+
+
+@cache
+def _linalg() -> ModuleType:
+    return import_module("scipy.linalg")  # not at the top: the browser has NumPy alone

@@ -1,108 +1,123 @@
-"""Newton-CG, or truncated Newton, for a Hessian that is too large to form.
+"""Newton-CG, or truncated Newton: the step from Hessian-vector products alone.
 
-Preconditioned conjugate gradients solve for the step (Nocedal and Wright, 2006, §7.1).
+Preconditioned conjugate gradients (CG) solve for it (Nocedal and Wright, 2006, §7.1).
+Here a vector has a row for each class, and its rows sum to 0. For two classes the first
+row is enough.
 """
 
-from collections.abc import Callable
-
 import numpy as np
-from numpy.typing import NDArray
 
-from softmaxlab._support.arrays import Array
-from softmaxlab.loss import hessian_product
-from softmaxlab.solvers.newton.curvature import (
-    curved_rows,
-    factorise,
-    solve_factorised,
-    weighted_gram,
-)
-from softmaxlab.solvers.objective import Objective
+from softmaxlab._support.arrays import Array, row_blocks
+from softmaxlab.solvers.newton.costs import Costs
+from softmaxlab.solvers.newton.curvature import Operator
+from softmaxlab.solvers.newton.preconditioner import block_inverses
+from softmaxlab.solvers.newton.reduced import pair_curvature, reduced_step
+from softmaxlab.solvers.objective import OPPOSITE, Objective, centred
 
-_MAX_COLUMNS_TO_FACTORISE = 1500  # with more, the preconditioner is diagonal
-# The Woodbury identity is faster above this many features per example. It keeps half of
-# the digits up to this ratio of the loss's curvature to λ.
-_WOODBURY_WIDTH, _WOODBURY_CONDITION = 1.5, 1e8
 _MAX_ITERATIONS = 500
-_FORCING = 0.2  # the forcing term: stop at this fraction of the first residual's norm
+# CG stops when what it could still gain is this fraction of what it has gained. The
+# forcing term shrinks with the predicted decrease, for superlinear convergence.
+_MAX_FORCING, _MIN_FORCING = 0.06, 1e-5
 
 
-def hessian_free_step(
-    objective: Objective,
-    W: Array,
-    S: Array,
-    loss_gradient: Array,
-    inexactness: float = 0.0,
-) -> tuple[Array, float]:
-    """Solve HΔ = −g inexactly, from Hessian-vector products alone."""
-    ridge = objective.ridge
-    gradient = loss_gradient + ridge * W
-    curvature = objective.mean_weights[:, 0] * (S * (1 - S)).mean(axis=1)
-    rows = curved_rows(objective, curvature, inexactness)
-    if not len(rows):
-        return np.zeros_like(W), 0.0
-    # hessian_product takes a plain mean, so the sample weights go into the matrix.
-    X = objective.X.take(rows, axis=0)
-    X *= np.sqrt(objective.mean_weights[rows] * len(rows))
-    probabilities = np.asfortranarray(S[rows])
+class Hessian:
+    """The Hessian of J at the probabilities S, in the precision of this copy of X′."""
 
-    def times_hessian(V: Array) -> Array:
-        return hessian_product(probabilities, X, V) + ridge * V
+    def __init__(self, objective: Objective, X: Array, S: Array) -> None:
+        self.X, self.ridge, self.S = X, objective.ridge.T, S.T.astype(X.dtype)
+        if len(self.S) == 2:
+            self.weighted = pair_curvature(objective, S)[None].astype(X.dtype)
+        else:
+            self.weighted = self.S * objective.mean_weights.T.astype(X.dtype)
 
-    precondition = _preconditioner(objective, rows, curvature)
-    step = np.zeros_like(W)
-    residual = -gradient
-    direction = precondition(residual)
-    squared_norm = first_squared_norm = float(np.vdot(residual, direction))
-    for _ in range(_MAX_ITERATIONS):
-        product = times_hessian(direction)
-        along = float(np.vdot(direction, product))
-        if along <= 0:
-            break
-        step += squared_norm / along * direction
-        residual -= squared_norm / along * product
-        preconditioned = precondition(residual)
-        previous = squared_norm
-        squared_norm = float(np.vdot(residual, preconditioned))
-        if squared_norm <= _FORCING**2 * first_squared_norm:
-            break
-        direction = preconditioned + squared_norm / previous * direction
-    return step, -float(np.vdot(gradient, step)) / 2
+    def times(self, V: Array) -> Array:
+        """Return HV: ``loss.hessian_product``, plus the ridge."""
+        product, columns = self.ridge * V, V.T.astype(self.X.dtype, order="C")
+        # A block of X′ stays in the processor's cache between its two products.
+        for rows in row_blocks(len(self.X), 2 * len(columns)):
+            change = np.ascontiguousarray((self.X[rows] @ columns).T)
+            if len(V) > 1:
+                change -= (self.S[:, rows] * change).sum(axis=0)
+            change *= self.weighted[:, rows]
+            product += change @ self.X[rows]
+        return product
+
+    def curvatures(self) -> Array:
+        """Return the examples' factors in each diagonal block."""
+        return self.weighted if len(self.S) == 2 else self.weighted * (1 - self.S)
 
 
-def _preconditioner(
-    objective: Objective, rows: NDArray[np.intp], curvature: Array
-) -> Callable[[Array], Array]:
-    """Approximate H⁻¹ from the mean of its diagonal blocks, or from their diagonal."""
-    X, ridge = objective.X, objective.ridge
-    if X.shape[1] > _MAX_COLUMNS_TO_FACTORISE:
-        diagonal = np.einsum("n,nm,nm->m", curvature, X, X)[:, None] + ridge
-        return lambda V: V / np.where(diagonal > 0, diagonal, 1.0)
-    wide = X.shape[1] > _WOODBURY_WIDTH * len(rows)
-    trace = curvature @ objective.squared_norms
-    accurate = trace < _WOODBURY_CONDITION * objective.strength
-    if wide and accurate and not objective.penalize_bias:
-        return _woodbury_inverse(X[rows, :-1], curvature[rows], 2 * objective.strength)
-    average = weighted_gram(X, rows, curvature[rows])
-    average[np.diag_indices_from(average)] += ridge.ravel()
-    factor = factorise(average)
-    return lambda V: solve_factorised(factor, V)
+class HessianFreeStep:
+    """A step rule that pays for a better preconditioner once CG has cost as much.
 
-
-def _woodbury_inverse(
-    features: Array, curvature: Array, ridge: float
-) -> Callable[[Array], Array]:
-    """Return the same inverse from an N × N factor, by the Woodbury identity.
-
-    Centred features are orthogonal to the ones, so the bias is solved separately.
+    At first all the classes share one block of the Hessian, then each gets its own.
+    Either is kept from step to step, until the iterations since have paid for a new
+    one. If one step takes longer than ``reduced_step`` would, that takes over.
     """
-    total = curvature.sum()
-    centre = curvature @ features / total
-    B = np.sqrt(curvature)[:, None] * (features - centre)
-    factor = factorise(B @ B.T + ridge * np.eye(len(B)))
 
-    def inverse(V: Array) -> Array:
-        centred = V[:-1] - np.outer(centre, V[-1])
-        weights = (centred - B.T @ solve_factorised(factor, B @ centred)) / ridge
-        return np.vstack([weights, V[-1] / total - centre @ weights])
+    def __init__(self, objective: Objective, costs: Costs) -> None:
+        self.costs, self.forcing = costs, _MAX_FORCING
+        self.X = objective.X.astype(objective.precision, copy=False)
+        self.inverses: list[Operator] = []
+        self.spent = self.spent_when_built = self.last_cost = 0.0
 
-    return inverse
+    def __call__(
+        self, objective: Objective, W: Array, S: Array, loss_gradient: Array
+    ) -> tuple[Array, float]:
+        if self.last_cost > self.costs.direct_step:
+            return reduced_step(objective, W, S, loss_gradient)
+        gradient = np.ascontiguousarray((loss_gradient + objective.ridge * W).T)
+        H, before, two = Hessian(objective, self.X, S), self.spent, len(gradient) == 2
+        step, predicted = self._solve(objective, H, gradient[:1] if two else gradient)
+        self.last_cost = self.spent - before
+        self.forcing = min(max(predicted**0.5, _MIN_FORCING), _MAX_FORCING)
+        return (step.T * OPPOSITE, 2 * predicted) if two else (step.T, predicted)
+
+    def _solve(
+        self, objective: Objective, H: Hessian, gradient: Array
+    ) -> tuple[Array, float]:
+        """Solve HΔ = −g inexactly; return Δ and the predicted decrease."""
+        step, residual, gain = np.zeros_like(gradient), -gradient, 0.0
+        fresh = False
+        for iteration in range(_MAX_ITERATIONS):
+            rebuilt = not fresh and self._rebuild(objective, H)
+            if rebuilt or iteration == 0:
+                fresh, direction = rebuilt, self._precondition(residual)
+                squared_norm = np.vdot(residual, direction)
+            product = H.times(direction)
+            self.spent += self.costs.iteration
+            along = np.vdot(direction, product)
+            if not (along > 0 and squared_norm > 0):
+                break
+            length = squared_norm / along
+            step += length * direction
+            residual -= length * product
+            gain += length * squared_norm
+            preconditioned = self._precondition(residual)
+            previous, squared_norm = squared_norm, np.vdot(residual, preconditioned)
+            if max(length, 1) * squared_norm <= self.forcing * gain:
+                break
+            direction = preconditioned + squared_norm / previous * direction
+        return step, float(gain) / 2
+
+    def _rebuild(self, objective: Objective, H: Hessian) -> bool:
+        """Build the preconditioner afresh if it has been paid for, and say so."""
+        apart = self.spent >= self.costs.all_blocks
+        price = self.costs.all_blocks if apart else self.costs.block
+        if self.inverses and self.spent - self.spent_when_built < price:
+            return False
+        curvatures = H.curvatures()
+        if not apart:
+            curvatures = curvatures.sum(axis=0, keepdims=True) / len(curvatures)
+        self.inverses.clear()  # to free their memory first
+        self.inverses += block_inverses(objective, self.X, curvatures)
+        self.spent_when_built = self.spent
+        return True
+
+    def _precondition(self, V: Array) -> Array:
+        if len(self.inverses) == 1:
+            solved = self.inverses[0](V)
+        else:
+            pairs = zip(self.inverses, V, strict=True)
+            solved = np.array([inverse(row) for inverse, row in pairs])
+        return solved if len(V) == 1 else centred(solved.T).T

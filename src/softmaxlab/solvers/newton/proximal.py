@@ -3,18 +3,13 @@
 See Lee, Sun and Saunders (2014). Each step moves only a working set of weights.
 """
 
-from itertools import combinations
+from dataclasses import dataclass
 
 import numpy as np
 
-from softmaxlab._support.arrays import Array, Mask, row_blocks
+from softmaxlab._support.arrays import Array, Mask
 from softmaxlab.solvers.newton.active_set import minimise_quadratic
-from softmaxlab.solvers.newton.curvature import (
-    curved_rows,
-    joint_hessian,
-    loss_hessian,
-    pairs_are_slower,
-)
+from softmaxlab.solvers.newton.curvature import loss_hessian
 from softmaxlab.solvers.newton.stopping import squares_within, unsaturated_rows
 from softmaxlab.solvers.objective import Objective
 
@@ -23,7 +18,40 @@ _DAMPING = 0.005  # times the largest subgradient, added to the Hessian's diagon
 _OUTLIER_RATIO = 1e4
 _MIN_NEWCOMERS = 50  # the zero weights that may join the working set in one step
 MAX_WEIGHTS = 10_000  # in the working set, whose Hessian then takes 0.8 GB
-_MAX_WEIGHTS_FOR_FULL_HESSIAN = 1000
+_SLOW = 0.25  # convergence is slow if the predicted decrease keeps this fraction
+_NEAR = 0.003  # a relative predicted decrease
+_OVERSHOOT = 1.5  # the largest tolerable ratio of true to modelled curvature
+
+
+@dataclass
+class ProximalStep:
+    """The step rule for L1, whose model becomes more exact when progress is slow.
+
+    It leaves out examples of little curvature, and adds damping. Either can make
+    convergence linear, and ``inexactness`` scales both.
+    """
+
+    last_predicted: float = 0.0
+    inexactness: float = 1.0
+
+    def __call__(
+        self, objective: Objective, W: Array, S: Array, gradient: Array
+    ) -> tuple[Array, float]:
+        step, predicted = proximal_step(objective, W, S, gradient, self.inexactness)
+        if predicted > _SLOW * self.last_predicted > 0:
+            error = 1 - np.sum(objective.mean_weights * S * objective.Y)  # below J
+            near = self.last_predicted <= _NEAR * max(error, objective.floor)
+            if near or _curvature_along(objective, S, step) > _OVERSHOOT * predicted:
+                self.inexactness /= 10
+        self.last_predicted = predicted
+        return step, predicted
+
+
+def _curvature_along(objective: Objective, S: Array, step: Array) -> float:
+    """Return the true ΔᵀHΔ/2, which the model takes to be the predicted decrease."""
+    change = objective.scores(step)
+    change -= np.sum(S * change, axis=1, keepdims=True)
+    return float(np.sum(objective.mean_weights * S * change**2)) / 2
 
 
 def proximal_step(
@@ -43,7 +71,7 @@ def proximal_step(
             f"This L1 penalty leaves over {MAX_WEIGHTS:,} weights non-zero, too "
             "many for Newton. Raise its strength, or use L2 or a smaller basis."
         )
-    H = hessian_within(objective, S, chosen, inexactness)
+    H = loss_hessian(objective, S, chosen, inexactness)
     damping = inexactness * _damping(objective.subgradient(W, loss_gradient), scales)
     np.fill_diagonal(H, H.diagonal() + damping.T[chosen])
     start = W.T[chosen]
@@ -76,43 +104,13 @@ def _working_set(
     """Return the non-zero weights, and the zeros that most violate optimality."""
     kept: Mask = (W != 0) | (strengths == 0)
     excess = np.where(kept, 0.0, np.abs(loss_gradient) - strengths) / scales
+    if W.shape[1] == 2:  # only the difference counts, so one class takes it all
+        excess[:, 0] = 0
+        kept[:, 0] &= (W[:, 0] != 0) & (strengths[:, 0] > 0)
     newcomers = min(max(int(kept.sum()) // 3, _MIN_NEWCOMERS), W.size)
     threshold = np.partition(excess.ravel(), -newcomers)[-newcomers]
     joining: Mask = (excess >= threshold) & (excess > 0)
     return kept | joining
-
-
-def hessian_within(
-    objective: Objective, S: Array, chosen: Mask, inexactness: float = 0.0
-) -> Array:
-    """Return the Hessian among the chosen weights, given as a K × (M + 1) mask."""
-    n_classes = len(chosen)
-    if pairs_are_slower(len(S), chosen.sum() / n_classes, n_classes):
-        return joint_hessian(objective, S, chosen)
-    if chosen.size <= _MAX_WEIGHTS_FOR_FULL_HESSIAN:
-        places = np.flatnonzero(chosen)
-        H = loss_hessian(objective, S, inexactness=inexactness)
-        return H.take(places, 0).take(places, 1)
-    used = chosen.any(axis=0)
-    X, masks = objective.X.compress(used, axis=1), chosen[:, used]
-    ends = np.cumsum(chosen.sum(axis=1))
-    spans = [
-        slice(end - mask.sum(), end) for end, mask in zip(ends, chosen, strict=True)
-    ]
-    H = np.zeros((ends[-1], ends[-1]))
-    for i, j in combinations(range(len(chosen)), 2):
-        weights = objective.mean_weights[:, 0] * S[:, i] * S[:, j]
-        curved = curved_rows(objective, weights, inexactness)
-        for block in row_blocks(len(curved), masks[[i, j]].sum() + 1):
-            rows = curved[block]
-            values, root = X.take(rows, axis=0), np.sqrt(weights[rows])[:, None]
-            first = root * values.compress(masks[i], axis=1)
-            second = root * values.compress(masks[j], axis=1)
-            H[spans[i], spans[i]] += first.T @ first
-            H[spans[j], spans[j]] += second.T @ second
-            H[spans[i], spans[j]] -= first.T @ second
-        H[spans[j], spans[i]] = H[spans[i], spans[j]].T
-    return H
 
 
 def sparsest_shift(W: Array) -> Array:

@@ -1,5 +1,6 @@
 """Newton's method as the user meets it: the start, the result and the warnings."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,18 +10,20 @@ from softmaxlab._support.arrays import Array
 from softmaxlab._support.progress import Gauge, gauge
 from softmaxlab._support.threads import one_thread
 from softmaxlab._support.validation import require_count, require_positive
-from softmaxlab._support.wording import Note, sentences
+from softmaxlab._support.wording import Note
 from softmaxlab.i18n import tr
 from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers.newton.coordinates import Coordinates, orthogonalised, recentred
+from softmaxlab.solvers.newton.costs import MAX_BLOCK_ENTRIES, MAX_DENSE_WEIGHTS
 from softmaxlab.solvers.newton.damped import Run, newton_loop
 from softmaxlab.solvers.newton.proximal import (
     MAX_WEIGHTS,
+    ProximalStep,
     sparsest_shift,
 )
-from softmaxlab.solvers.newton.steps import NEVER_DENSE, AdaptiveStep, step_rule
+from softmaxlab.solvers.newton.steps import step_rule
 from softmaxlab.solvers.newton.stopping import coordinate_decrease
-from softmaxlab.solvers.objective import Objective, Solution
+from softmaxlab.solvers.objective import Objective, Solution, centred
 
 _NEGLIGIBLE = 1e-6  # a relative suboptimality that needs no warning
 _MIN_FREQUENCY = 1e-300  # stands in for 0, so that an empty class has a finite bias
@@ -83,13 +86,13 @@ class Newton:
                 start[-1] = np.log(np.maximum(frequencies, _MIN_FREQUENCY))
         # An overflow only rejects a trial step.
         with one_thread(), np.errstate(all="ignore"), gauge("Fitting") as show:
-            centred = recentred(objective)
+            moved = recentred(objective)
             if objective.strength > 0:
-                inner, run = centred, self._run(centred, start, self.max_steps, show)
+                inner, run = moved, self._run(moved, start, self.max_steps, show)
             else:
-                inner, run = self._run_unpenalised(centred, start, show)
+                inner, run = self._run_unpenalised(moved, start, show)
             W = _canonical_shift(objective, inner.leave(run.W))
-            run = _with_rounding_error(centred, W, run)
+            run = _with_rounding_error(moved, W, run)
         steps, warning = len(run.history) - 1, self._warning(inner.objective, run)
         return Solution(W, np.array(run.history), steps, run.residual, warning)
 
@@ -107,24 +110,34 @@ class Newton:
             # An optimum needs no more weights for a class than there are examples.
             side = min(min(n_columns, n_rows) * n_classes, MAX_WEIGHTS)
         else:
-            side = min(n_weights, NEVER_DENSE)
+            side = min(n_weights, MAX_DENSE_WEIGHTS)
+            numbers += min(n_weights * min(n_rows, n_columns), MAX_BLOCK_ENTRIES)
         return numbers + 3 * side**2  # the Hessian, a part of it, and its factor
 
     def _run(
         self, inner: Coordinates, start: Array, max_steps: int, show: Gauge
     ) -> Run:
-        rule = AdaptiveStep(step_rule(inner.objective), self.tolerance, show)
-        W = inner.enter(start)
-        return newton_loop(inner.objective, W, rule, self.tolerance, max_steps)
+        rule, W = step_rule(inner.objective), inner.enter(start)
+        if not isinstance(rule, ProximalStep):
+            W = centred(W)
+
+        def shown_rule(*arguments: Any) -> tuple[Array, float]:
+            step, predicted = rule(*arguments)
+            # The bar shows how many of the digits asked for are correct.
+            digits = -math.log10(max(predicted, self.tolerance))
+            show(digits / max(-math.log10(self.tolerance), 1))
+            return step, predicted
+
+        return newton_loop(inner.objective, W, shown_rule, self.tolerance, max_steps)
 
     def _run_unpenalised(
-        self, centred: Coordinates, start: Array, show: Gauge
+        self, moved: Coordinates, start: Array, show: Gauge
     ) -> tuple[Coordinates, Run]:
         """Solve in orthogonal features; fall back on the given ones for outliers."""
-        inner = orthogonalised(centred)
+        inner = orthogonalised(moved)
         run = self._run(inner, start, self.max_steps, show)
-        W, objective = inner.leave(run.W), centred.objective
-        V = centred.enter(W)
+        W, objective = inner.leave(run.W), moved.objective
+        V = moved.enter(W)
         end = objective.at(V, objective.scores(V))
         remaining = coordinate_decrease(
             objective, end, end, objective.loss_gradient(end.S)
@@ -135,37 +148,31 @@ class Newton:
             return inner, run
         if steps_left == 0:
             return inner, run._replace(residual=max(run.residual, remaining))
-        rest = self._run(centred, W, steps_left, show)
-        return centred, rest._replace(history=run.history + rest.history[1:])
+        rest = self._run(moved, W, steps_left, show)
+        return moved, rest._replace(history=run.history + rest.history[1:])
 
     def _warning(self, objective: Objective, run: Run) -> str:
-        findings, advice = [], []
         if objective.strength == 0 and _separates(objective, run):
-            findings.append(
-                tr(
-                    "Some classes are separable, so with no penalty there is no finite "
-                    "optimum: larger weights always fit better. Newton stopped with "
-                    "weights of arbitrary size."
-                )
+            finding = tr(
+                "Some classes are separable, so with no penalty there is no finite "
+                "optimum: larger weights always fit better. Newton stopped with "
+                "weights of arbitrary size."
             )
-            advice.append(tr("Add a penalty, such as L2(1e-6)."))
+            return Note(finding, tr("Add a penalty, such as L2(1e-6)."))
         if not run.residual <= self.tolerance:
-            findings.append(
-                tr(
-                    "Newton stopped after {steps} steps with a residual of "
-                    "{residual:.1e}, above its tolerance of {tolerance:g}.",
-                    steps=len(run.history) - 1,
-                    residual=run.residual,
-                    tolerance=self.tolerance,
-                )
+            finding = tr(
+                "Newton stopped after {steps} steps with a residual of {residual:.1e}, "
+                "above its tolerance of {tolerance:g}.",
+                steps=len(run.history) - 1,
+                residual=run.residual,
+                tolerance=self.tolerance,
             )
-            advice.append(
-                tr(
-                    "Raise max_steps or the tolerance, strengthen the penalty, or "
-                    "scale the data; and look for an outlier."
-                )
+            advice = tr(
+                "Raise max_steps or the tolerance, strengthen the penalty, or scale "
+                "the data; and look for an outlier."
             )
-        return Note(sentences(*findings), sentences(*advice)) if findings else ""
+            return Note(finding, advice)
+        return ""
 
 
 def _require_l1_or_l2(penalty: Any) -> None:
@@ -180,15 +187,15 @@ def _require_l1_or_l2(penalty: Any) -> None:
 
 def _canonical_shift(objective: Objective, W: Array) -> Array:
     """Choose among the shifts of W′ that leave the probabilities unchanged."""
-    chosen: Array = W - W.mean(axis=1, keepdims=True)
+    chosen = centred(W)
     if isinstance(objective.penalty, L1) and objective.strength > 0:
         chosen[objective.penalised] = sparsest_shift(W[objective.penalised])
     return chosen
 
 
-def _with_rounding_error(centred: Coordinates, W: Array, run: Run) -> Run:
+def _with_rounding_error(moved: Coordinates, W: Array, run: Run) -> Run:
     """Raise the residual where a huge value magnifies the rounding of the weights."""
-    objective, V = centred.objective, centred.enter(W)
+    objective, V = moved.objective, moved.enter(W)
     largest_norm = np.sqrt(objective.squared_norms.max())
     if np.finfo(float).eps * largest_norm * np.abs(V).max() < _NEGLIGIBLE:
         return run

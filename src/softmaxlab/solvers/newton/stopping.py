@@ -8,7 +8,7 @@ gradient must also be small beside the curvature of the other examples alone.
 
 import numpy as np
 
-from softmaxlab._support.arrays import Array, Mask
+from softmaxlab._support.arrays import Array, Mask, weighted_squares
 from softmaxlab.solvers.objective import Objective, Point
 
 _SATURATED = 1e-4  # an example is saturated if a probability is this close to 1
@@ -23,9 +23,7 @@ def unsaturated_rows(S: Array) -> Mask:
 
 def squares_within(objective: Objective, rows: Mask) -> Array:
     """Return the part of each column's mean x² that these rows hold, as a column."""
-    X, weights = objective.X, objective.mean_weights[:, 0] * rows
-    squares: Array = np.einsum("n,nm,nm->m", weights, X, X)
-    return squares[:, None]
+    return weighted_squares(objective.X, objective.mean_weights[:, 0] * rows)[:, None]
 
 
 def coordinate_decrease(
@@ -40,4 +38,4 @@ def coordinate_decrease(
     squares = squares_within(objective, steady & unsaturated_rows(before.S))
     curvature = np.where(squares > 0, squares + objective.ridge, np.inf)
     gradient = objective.subgradient(before.W, loss_gradient)
-    return float(np.max(gradient**2 / (2 * curvature)))
+    return float((gradient**2 / curvature).max()) / 2
