@@ -67,7 +67,7 @@ def penalties_along(given: Any, strengths: Iterable[float]) -> list[Penalty]:
 
 def read_solver(given: Any) -> Solver:
     """Return the solver itself."""
-    solver = _unnamed("solver", given)
+    solver: Solver = _unnamed("solver", given)
     if _has_methods(solver, "minimise"):
         return solver
     raise ValueError(

@@ -134,7 +134,8 @@ class Objective:
     def scores(self, W: Array) -> Array:
         """Return Z = X′W′, up to a shift of each row."""
         if W.shape[1] == 2:  # a product with one vector is several times faster
-            return (OPPOSITE[:, None] * (self.X @ (W @ OPPOSITE / 2))).T
+            first: Array = self.X @ (W @ OPPOSITE / 2)
+            return (OPPOSITE[:, None] * first).T
         return linear_scores(self.X, W)
 
     def at(self, W: Array, Z: Array) -> Point:
@@ -152,7 +153,8 @@ class Objective:
         """Return the gradient of the loss alone, given the probabilities S."""
         if S.shape[1] == 2:
             errors = (S - self.Y) @ OPPOSITE * self.mean_weights[:, 0]
-            return (errors @ self.X / 2)[:, None] * OPPOSITE
+            first: Array = errors @ self.X / 2
+            return first[:, None] * OPPOSITE
         # Each row sums to 0 but for rounding, which Newton's step would magnify.
         return centred(loss_gradient(self.X, S, self.Y, self.weights))
 

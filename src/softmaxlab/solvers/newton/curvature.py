@@ -106,7 +106,8 @@ def _all_at_once(objective: Objective, S: Array, chosen: Mask) -> Array:
         H -= factors @ factors.T  # −sₖsₗ, which is right wherever k ≠ l
         factors *= rest[:, rows].take(classes, axis=0)
         within += factors @ X.T  # sₖ(1 − sₖ), for k = l
-    return np.where(classes[:, None] == classes, within.take(places, axis=1), H)
+    np.copyto(H, within.take(places, axis=1), where=classes[:, None] == classes)
+    return np.asarray(H)
 
 
 def complements(S: Array) -> Array:

@@ -89,7 +89,7 @@ class HessianFreeStep:
             along = np.vdot(direction, product)
             if not (along > 0 and squared_norm > 0):
                 break
-            length = squared_norm / along
+            length = float(squared_norm / along)
             step += length * direction
             residual -= length * product
             gain += length * squared_norm
