@@ -101,7 +101,8 @@ def test_a_teaching_chapter_has_its_question_takeaways_and_solved_exercises(name
     assert cells[-1].source.startswith("## Further reading")
     assert len(exercises) >= 3
     for start, end in zip(exercises, [*exercises[1:], len(cells) - 1], strict=True):
-        assert all({"solution", "live"} & set(each) for each in tags[start + 1 : end])
+        allowed = {"solution", "live", "live-check"}
+        assert all(allowed & set(each) for each in tags[start + 1 : end])
         assert end - start > 2, "an exercise has no solution"
 
 

@@ -1,12 +1,18 @@
+import json
 import os
+import threading
 import time
 from contextlib import ExitStack
+from functools import partial
+from http.server import ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from tests.pages.firefox import open_firefox
+from tests.pages.student import Student
 from tools.browser import BOOK, launch
-from tools.firefox import open_firefox
+from tools.serve import Handler
 
 
 def unavailable(reason):
@@ -53,6 +59,49 @@ def page(chromium):
     )
     yield page
     context.close()
+    assert faults == []
+
+
+class LocalOnly(Handler):
+    """Has the browser refuse any other server, to pages and to workers alike."""
+
+    def end_headers(self):
+        sources = "'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
+        self.send_header("Content-Security-Policy", f"default-src {sources}")
+        self.server.requested.append(self.path)
+        super().end_headers()
+
+
+@pytest.fixture(scope="session")
+def server(built):
+    if not json.loads((BOOK / "_live" / "manifest.json").read_text()):
+        unavailable("The book was built without Python for the browser.")
+    handler = partial(LocalOnly, directory=BOOK)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.requested, server.handle_error = [], lambda *_: None  # after Stop
+        server.site = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def new_student(chromium, server):
+    """Makes a student with an empty Chromium. An error in a page fails the module."""
+    contexts, faults = [], []
+
+    def new(width=820, site=server.site):
+        contexts.append(chromium.new_context(viewport={"width": width, "height": 1100}))
+        contexts[-1].set_default_timeout(120_000)
+        contexts[-1].on("weberror", lambda error: faults.append(str(error.error)))
+        contexts[-1].on(
+            "console", lambda c: c.type == "error" and faults.append(c.text)
+        )
+        return Student(contexts[-1].new_page(), site)
+
+    yield new
+    for context in contexts:
+        context.close()
     assert faults == []
 
 

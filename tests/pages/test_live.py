@@ -1,160 +1,76 @@
-"""A student does the lab in the page, in Chromium and in Firefox."""
+"""A student does the lab in the page. Python takes seconds to start, so few visits."""
 
 import json
 import re
-import threading
+import shutil
+import socket
+import subprocess
 import time
-from functools import partial
-from http.server import ThreadingHTTPServer
 
-import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import Error
 from sklearn.model_selection import train_test_split
 
 from softmaxlab import L2, SGD, Powers, SoftmaxClassifier, lab, load_dataset
+from tests.pages.student import FUNCTIONS, LAB, STORED, Student
 from tools.browser import BOOK
-from tools.serve import Handler
 
 pytestmark = [pytest.mark.notebook, pytest.mark.xdist_group("live")]
 
-LAB, MISTAKES = "chapters/10-lab.html", "chapters/14-common-mistakes.html"
-ANSWERS = [
-    """def softmax(Z):
-    E = np.exp(Z - Z.max(axis=1, keepdims=True))
-    return E / E.sum(axis=1, keepdims=True)""",
-    """def loss(W, X, labels):
-    Z = X @ W
-    return np.mean(np.logaddexp.reduce(Z, axis=1) - Z[np.arange(len(X)), labels])""",
-    """def gradient(W, X, labels):
-    return X.T @ (softmax(X @ W) - np.eye(W.shape[1])[labels]) / len(X)""",
-    """def train(X, labels, rate, batch_size, steps, rng):
-    W = np.zeros((X.shape[1], labels.max() + 1))
-    for _ in range(steps):
-        batch = rng.integers(len(X), size=batch_size)
-        W = W - rate * gradient(W, X[batch], labels[batch])
-    return W""",
-    """def powers(X, degree):
-    return np.hstack([X**n for n in range(1, degree + 1)])""",
-    """def penalty_gradient(W, kind, strength):
-    found = strength * (2 * W if kind == "l2" else np.sign(W))
-    found[-1] = 0
-    return found""",
-]
+ANSWERS = FUNCTIONS[:6]
 WRONG_AXIS = "def softmax(Z):\n    return np.exp(Z) / np.exp(Z).sum(axis=0)"
-
-
-class LocalOnly(Handler):
-    """Has the browser refuse any other server, to pages and to workers alike."""
-
-    def end_headers(self):
-        sources = "'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
-        self.send_header("Content-Security-Policy", f"default-src {sources}")
-        self.server.requested.append(self.path)
-        super().end_headers()
+NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
+http {{
+  include /etc/nginx/mime.types; default_type application/octet-stream; access_log off;
+  client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
+  uwsgi_temp_path .; scgi_temp_path .;
+  server {{ listen 127.0.0.1:{port}; location /course/book/ {{ alias "{book}/"; }} }}
+}}"""
 
 
 @pytest.fixture(scope="module")
-def server(built):
-    if not json.loads((BOOK / "_live" / "manifest.json").read_text()):
-        pytest.skip("The book was built without Python for the browser.")
-    handler = partial(LocalOnly, directory=BOOK)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        server.requested, server.handle_error = [], lambda *_: None  # after Stop
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-class Student:
-    def __init__(self, tab, server):
-        self.tab, self.evaluate, self.server = tab, tab.evaluate, server
-
-    def open(self, page):
-        self.tab.goto(f"http://127.0.0.1:{self.server.server_port}/{page}")
-        self.wait_for("'live' in document.documentElement.dataset")
-
-    def wait_for(self, expression):
-        deadline = time.monotonic() + 300
-        while time.monotonic() < deadline:
-            try:
-                if self.evaluate(expression):
-                    return
-            except (Error, RuntimeError):  # between two pages
-                pass
-            time.sleep(0.1)
-        pytest.fail(f"{expression} stayed false")
-
-    @staticmethod
-    def part(selector, number=0):
-        return f"[...document.querySelectorAll({selector!r})].at({number})"
-
-    def type(self, number, code):
-        editor = self.part(".CodeMirror", number)
-        self.evaluate(f"{editor}.CodeMirror.setValue({json.dumps(code)})")
-
-    def code(self, number):
-        return self.evaluate(
-            f"{self.part('.CodeMirror', number)}.CodeMirror.getValue()"
-        )
-
-    def press(self, selector, number=0):
-        self.evaluate(f"{self.part(selector, number)}.click()")
-
-    def output(self, number=0, within=""):
-        console = self.part(f"{within} .live-console", number)
-        self.wait_for(f"{console}.dataset.state === 'idle'")
-        return self.evaluate(f"{console}.querySelector('.live-output').textContent")
-
-    def run(self, number, code):
-        self.type(number, code)
-        self.press(".live-start", number)
-        return self.output(number)
-
-    def train(self, **form):
-        for name, value in form.items():
-            field = self.part(f".live-panel [name={name}]")
-            self.evaluate(f"({field}.value = {value!r})")
-        self.press(".live-train")
-        return self.output(within=".live-panel")
-
-
-@pytest.fixture(scope="module")
-def chrome_tab(chromium):
-    context, faults = chromium.new_context(viewport={"width": 390, "height": 800}), []
-    tab = context.new_page()
-    tab.set_default_timeout(120_000)
-    tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    yield tab
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture(scope="module", params=["chrome_tab", "firefox"])
-def student(request, server):
-    """One visit to the lab for all the tests, since Python takes seconds to load."""
-    student = Student(request.getfixturevalue(request.param), server)
-    student.open(LAB)
+def visit(new_student, server):
+    server.requested.clear()
+    student = new_student(width=390).open(LAB)
+    student.fetched_unasked = [*server.requested]
     return student
 
 
 @pytest.fixture
-def in_chromium(chrome_tab, server):
-    student = Student(chrome_tab, server)
-    if not chrome_tab.url.endswith(LAB):
-        student.open(LAB)
-    return student
+def student(visit):
+    """The one visit to the lab, with right answers."""
+    for number, answer in enumerate(ANSWERS):
+        visit.write(number, answer)
+    return visit
 
 
-def test_the_page_gives_the_report_of_lab_check(student):
+def test_python_starts_at_the_first_key_and_not_before(visit, server):
+    live = {p.rpartition("/")[2] for p in visit.fetched_unasked if "_live" in p}
+    assert live == {"manifest.json", "codemirror.js", "codemirror.css", "python.js"}
+    visit.tab.locator(".CodeMirror").first.click()
+    visit.tab.keyboard.type("#")
+    deadline = time.monotonic() + 60
+    while not any(path.endswith("numpy.zip") for path in server.requested):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_clicks_wait_their_turn_and_a_double_click_restarts_nothing(student, server):
+    for number in (0, 0, 1, 2):
+        student.press(number)
+    assert all("passed" in student.output(number) for number in range(3))
+    assert sum(path.endswith(".wasm") for path in server.requested) == 1
+    assert not any("sympy" in path for path in server.requested)
+
+
+def test_the_page_gives_the_report_of_lab_check_at_its_own_width(student):
     names = {}
     exec(f"import numpy as np\n{WRONG_AXIS}", names)
     report = lab.check("softmax", names["softmax"])
     assert not report
-    assert student.run(0, WRONG_AXIS).strip() == repr(report)
-    assert not any("sympy" in path for path in student.server.requested)
+    output = student.run(0, WRONG_AXIS)
+    assert output.split() == repr(report).split()
+    assert max(map(len, output.splitlines())) <= 46
 
 
 def test_output_is_text_and_an_error_has_the_students_line(student):
@@ -164,11 +80,23 @@ def test_output_is_text_and_an_error_has_the_students_line(student):
     assert "ZeroDivisionError" in output
 
 
+def test_a_pass_goes_when_the_code_or_a_task_above_it_changes(student):
+    assert "passed" in student.run(2)
+    student.write(0, WRONG_AXIS)
+    assert student.shown(2) == ""
+    assert "has changed" in student.shown(2, "status")
+    assert "passed" in student.run(0, ANSWERS[0])
+    student.tab.once("dialog", lambda dialog: dialog.accept())
+    student.press(0, "reset")
+    assert "NotImplementedError" in student.code(0)
+    assert student.shown(0) == ""
+
+
 def test_the_students_code_trains_as_the_library_does(student):
-    student.type(0, WRONG_AXIS)
+    assert student.tab.input_value("[name=dataset]") == "digits"
+    student.write(0, WRONG_AXIS)
     assert "must pass their checks first: softmax" in student.train()
-    for number, answer in enumerate(ANSWERS):
-        assert "passed" in student.run(number, answer)
+    student.write(0, ANSWERS[0])
     for name, degree in [("rings", 2), ("digits", 1)]:
         data = load_dataset(name)
         X, X_test, y, y_test = train_test_split(
@@ -186,47 +114,99 @@ def test_the_students_code_trains_as_the_library_does(student):
         # A 32-bit generator may draw other mini-batches.
         expected = [model.score(X, y), model.score(X_test, y_test)]
         assert shown == pytest.approx(expected, abs=0.015)
-        assert student.evaluate(
-            "document.querySelectorAll('.live-panel canvas').length"
-        )
+        assert student.tab.locator(".live-panel canvas").count() == 2
+    assert "starts at 2.3 " in student.text(".live-figures")  # ln 10
+    assert "diverged" in student.train(dataset="blobs", learning_rate=0.5, strength=2.1)
+    assert student.tab.locator(".live-panel canvas").count() == 0
 
 
-def test_an_endless_loop_is_stopped_and_the_code_survives_a_reload(student):
-    endless = "while True:\n    print('again')"
-    student.type(0, endless)
-    student.press(".live-start")
-    student.wait_for(
-        f"{student.part('.live-output')}.textContent.includes('not shown')"
+def test_train_agrees_with_the_checks_though_a_later_task_replaces_a_helper(student):
+    helper = "def tidy(Z):\n    return {}\n"
+    own = ANSWERS[0].replace("exp_Z = np.exp(Z)", "exp_Z = np.exp(tidy(Z))")
+    assert "passed" in student.run(0, helper.format("Z") + own)
+    assert "replaces the function tidy" in student.run(4, helper.format(0) + ANSWERS[4])
+    student.write(2, ANSWERS[2].replace("    return", "    print('step')\n    return"))
+    output = student.train(dataset="blobs", penalty="")
+    assert float(re.findall(r"([\d.]+)%", output)[-1]) > 80
+    assert output.count("step") <= 100
+
+
+def test_an_endless_loop_is_named_and_stopped_and_the_queue_goes_on(student):
+    student.write(0, "while True:\n    print('again')")
+    student.press(4)
+    student.wait_to_see(4, "Running “1. Softmax”")
+    student.press(0)
+    student.wait_to_see(0, "Waiting for “5. Basis functions”")
+    student.press(4, "stop")
+    assert "stopped in “1. Softmax”" in student.shown(4, "status")
+    student.wait_to_see(0, "The rest of the output is not shown")
+    student.press(0, "stop")
+    assert student.output(0).startswith("again")
+
+
+def test_typing_with_a_second_tab_open_keeps_every_key_and_the_caret(student):
+    other = Student(student.tab.context.new_page(), student.site).open(LAB)
+    student.tab.bring_to_front()
+    student.write(0, "# end")
+    other.wait_for(f"{other.editor(0)}.getValue() === '# end'")
+    other.evaluate(f"{other.editor(0)}.setCursor(0, 4)")
+    student.evaluate(f"{student.editor(0)}.focus()")
+    student.tab.keyboard.press("Control+Home")
+    student.tab.keyboard.type("x = np.exp(Z) # ", delay=60)
+    keyboard = student.tab.context.new_cdp_session(student.tab)
+    for text in ("g", "ga", "gai", "gai l", "gai lv"):  # an input method composes
+        ends = {"selectionStart": len(text), "selectionEnd": len(text)}
+        keyboard.send("Input.imeSetComposition", {"text": text, **ends})
+        time.sleep(0.1)
+    keyboard.send("Input.insertText", {"text": "概率"})
+    time.sleep(0.2)
+    student.tab.keyboard.type(" ok", delay=60)
+    expected = "x = np.exp(Z) # 概率 ok# end"
+    other.wait_for(f"{other.editor(0)}.getValue().includes('ok')")
+    assert student.code(0) == other.code(0) == expected
+    assert other.evaluate(f"{other.editor(0)}.getCursor().ch") == len(expected) - 1
+    assert other.open(LAB).code(0) == expected
+    other.tab.close()
+
+
+def test_a_download_has_the_work_and_no_false_output_and_opens_again(student):
+    name, text = student.download(".btn-download-source-button")  # in the header
+    assert name == "10-lab.ipynb"
+    assert student.download()[1] == text
+    assert "not written" not in str(
+        [c.get("outputs") for c in json.loads(text)["cells"]]
     )
-    student.press(".live-stop")
-    assert student.output().startswith("again")
-    assert "passed" in student.run(0, ANSWERS[0])
-    student.type(0, endless)
-    student.open(LAB)
-    assert student.code(0) == endless
+    assert "has all of your work" in student.text(".live-kept")
+    student.write(1, "# newer")
+    assert "changed since your last download" in student.text(".live-kept")
+    questions = []
+    student.tab.once("dialog", lambda d: (questions.append(d.message), d.dismiss()))
+    assert student.drop(text) == "Nothing was changed."
+    assert "2. The loss" in questions[0]
+    assert "1. Softmax" not in questions[0]
+    assert student.code(1) == "# newer"
+    student.tab.once("dialog", lambda dialog: dialog.accept())
+    assert "Opened mine.ipynb" in student.drop(text)
+    assert [student.code(number) for number in range(6)] == ANSWERS
 
 
-def test_nothing_heavy_loads_before_a_click(in_chromium, server):
-    server.requested.clear()
-    in_chromium.open(LAB)
-    live = {path.rpartition("/")[2] for path in server.requested if "_live" in path}
-    assert live <= {"manifest.json", "codemirror.js", "codemirror.css", "python.js"}
+@pytest.mark.parametrize("text", ["", "{", "[1]", '{"cells": [null]}', '{"cells": []}'])
+def test_a_file_without_work_changes_nothing(student, text):
+    assert "Nothing was changed" in student.drop(text)
+    assert student.code(0) == ANSWERS[0]
 
 
-def test_the_downloaded_notebook_is_marked(in_chromium, tmp_path):
-    for number, answer in enumerate([*ANSWERS[:4], "# 幂\npowers = None", ANSWERS[5]]):
-        in_chromium.type(number, answer)
-    with in_chromium.tab.expect_download() as download:
-        in_chromium.press(".live-download")
-    download.value.save_as(file := tmp_path / download.value.suggested_filename)
-    nbformat.validate(nbformat.read(file, 4))
-    marks = lab.mark(tmp_path).loc["10-lab.ipynb"]
-    assert [*marks[["softmax", "train", "powers"]]] == [True, True, False]
+def test_a_blank_notebook_of_either_edition_replaces_no_work(student):
+    blank = (BOOK / "_sources" / "chapters" / "10-lab.ipynb").read_text("utf-8")
+    chinese = Student(student.tab.context.browser.new_page(), student.site)
+    for text in (blank, chinese.open(f"zh/{LAB}").download()[1]):
+        assert "holds no work" in student.drop(text)
+    chinese.tab.close()
 
 
-def test_the_keyboard_passes_through_an_editor_or_works_in_it(in_chromium):
-    student, keys = in_chromium, in_chromium.tab.keyboard
-    student.type(0, "")
+def test_the_keyboard_passes_through_an_editor_or_works_in_it(student):
+    keys = student.tab.keyboard
+    student.write(0, "")
     student.tab.locator(".live-start").first.focus()
     for _ in range(4):  # the check's code and its copy button lie between
         if student.evaluate("document.activeElement.role") != "textbox":
@@ -240,24 +220,72 @@ def test_the_keyboard_passes_through_an_editor_or_works_in_it(in_chromium):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_editors_fit_a_phone_and_pass_axe(in_chromium, theme):
-    in_chromium.type(0, f"{ANSWERS[5]}  # and a comment")
-    in_chromium.evaluate(f"document.documentElement.dataset.theme = {theme!r}")
-    parts = [".live-editor", ".live-console", ".live-panel"]
+def test_the_editors_fit_a_phone_and_pass_axe(student, theme):
+    student.write(0, f"{ANSWERS[5]}  # and a comment")
+    student.evaluate(f"document.documentElement.dataset.theme = {theme!r}")
+    parts = [".live-editor", ".live-console", ".live-panel", ".live-work"]
     options = {"preload": False}  # axe would request a style sheet at a wrong address
-    found = Axe().run(in_chromium.tab, parts, options).response["violations"]
+    found = Axe().run(student.tab, parts, options).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
-    assert in_chromium.evaluate("document.documentElement.scrollWidth") <= 390
+    assert student.evaluate("document.documentElement.scrollWidth") <= 390
+    word = student.find(".CodeMirror .cm-keyword")
+    selected = student.evaluate(f"getComputedStyle({word}, '::selection').background")
+    is_dark = int(re.search(r"\d+", selected)[0]) < 128
+    assert is_dark == (theme == "dark")
 
 
-@pytest.mark.parametrize("tab", ["chrome_tab", "firefox"])
-def test_a_derivative_is_checked_in_the_page(request, tab, server):
-    student = Student(request.getfixturevalue(tab), server)
-    student.open(MISTAKES)
-    check = "check_derivative(loss, z[i], {})"
-    assert student.run(0, check.format("s[i] - y[i]")) == "correct\n"
-    assert student.run(0, check.format("y[i] - s[i]")).startswith("wrong")
-    assert "use sp.exp" in student.run(0, "np.exp(sp.Symbol('t'))")
+def test_the_last_releases_saved_code_and_notebooks_are_restored(new_student):
+    student = new_student().open(LAB)
+    for name in ("10-lab", "13-assignment"):
+        student.open(f"chapters/{name}.html").evaluate("localStorage.clear()")
+        student.open(f"chapters/{name}.html")
+        file = STORED / "submissions" / f"{name}.ipynb"
+        student.tab.set_input_files(".live-work input", file)
+        student.wait_for(f"{student.find('.live-work')}.textContent.includes('Opened')")
+        old, new = (
+            {cell["id"]: "".join(cell["source"]) for cell in json.loads(text)["cells"]}
+            for text in (file.read_text("utf-8"), student.download()[1])
+        )
+        functions = re.compile(r"def (?!\w+_solution|hasty|tuned|train_m|show_)")
+        work = [k for k, s in old.items() if functions.match(s) or "answer-" in k]
+        assert len(work) == (6 if name == "10-lab" else 17)
+        assert [new[each] for each in work] == [old[each] for each in work]
+    student.tab.route("**/mathjax/**", lambda route: route.fulfill(body=""))  # slow
+    saved = json.loads((STORED / "local-storage.json").read_text("utf-8"))
+    student.evaluate(f"void Object.assign(localStorage, {json.dumps(saved)})")
+    for key, code in saved.items():
+        page, cell = key.removeprefix("softmaxlab/").rsplit("/", 1)
+        if page not in student.tab.url:
+            student.open(f"{page}.html")
+        assert student.code(cell) == code
+
+
+@pytest.fixture
+def nginx(built, tmp_path):
+    if not (program := shutil.which("nginx")):
+        pytest.skip("nginx is not installed.")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, book=BOOK))
+    command = [program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not (tmp_path / "nginx.pid").exists():
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}/course/book"
+        process.terminate()
+
+
+def test_exercises_get_verdicts_behind_nginx_under_a_sub_path(new_student, nginx):
+    student = new_student(site=nginx).open("chapters/05-gradient.html")
+    check = "from softmaxlab.symbolic import *\ncheck_derivative(loss, z[i], {})"
+    assert student.run(1, check.format("s[i] - y[i]")) == "correct"
+    assert student.run(1, check.format("y[i] - s[i]")).startswith("wrong")
+    assert "use sp.exp" in student.run(1, "np.exp(sp.Symbol('t'))")
+    step = (
+        "def descend(W, X, Y, rate):\n    return W - rate * X.T @ (softmax(X @ W) - Y)"
+    )
+    assert "descend: wrong" in student.run(2, step)
+    assert "descend: passed" in student.run(2, f"{step} / len(X)")
 
 
 def test_a_page_on_disk_says_how_to_serve_it(page):

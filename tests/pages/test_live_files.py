@@ -1,21 +1,21 @@
-"""What the build ships to the browser, and what it does without npm or a network."""
+"""What the build ships to the browser, and the worker's program in plain Python."""
 
+import builtins
 import json
+import re
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
-from types import SimpleNamespace
 
 import nbformat
 import pytest
 from sphinx.errors import SphinxError
 
+from softmaxlab.lab import assignment, report
+from softmaxlab.runtime import archives
+from softmaxlab.runtime.releases import Unavailable
 from tools.execution import CHAPTERS
-from tools.live import files as live_files
-from tools.live import page as live
-from tools.live import session as live_session
-from tools.live.words import WORDS
+from tools.live import files, page, session
 from tools.solutions import is_solution
 
 NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in CHAPTERS.glob("*.ipynb")}
@@ -25,71 +25,118 @@ import json, sys
 
 class OnlyThese:
     def find_spec(self, name, path, target=None):
-        allowed = {"numpy", "softmaxlab", "live_session", *sys.stdlib_module_names}
-        allowed |= {"sympy", "mpmath"}
+        allowed = {"numpy", "softmaxlab", "tools", "sympy", "mpmath"}
+        allowed |= sys.stdlib_module_names
         if path is None and name not in allowed and not name.startswith("_"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 sys.meta_path.insert(0, OnlyThese())
-import live_session
+sys.path[1:] = [each for each in sys.path if each.startswith(sys.base_prefix)] + [
+    each for each in sys.path if each.endswith("site-packages")
+]
+from tools.live import session
 
+results = {}
 for name, request in json.load(sys.stdin).items():
-    if error := json.loads(live_session.run(json.dumps(request), len)).get("error"):
-        print(name, error)
+    sent = []
+    answer = json.loads(session.run(json.dumps(request), sent.append))
+    results[name] = [answer["passed"], [each for each in sent if '"ename"' in each]]
+print(json.dumps(results))
 """
 
 
-def request(*sources, earlier=(), imports="import numpy as np"):
-    def cells(texts):
-        return [{"title": "Task", "source": each} for each in texts]
+def request(source, earlier=(), check=None, imports="import numpy as np"):
+    def cell(text, **more):
+        return {"id": "a", "title": "Task", "source": text, **more}
 
-    fields = {"earlier": cells(earlier), "cells": cells(sources)}
-    return fields | {"imports": imports, "words": WORDS}
+    cells = [cell(source), *([cell(check, verdict=True)] if check else [])]
+    fields = {"earlier": [*map(cell, earlier)], "cells": cells}
+    return fields | {"imports": imports, "columns": 72}
 
 
-def run(*sources, **options):
-    printed = []
-    answer = live_session.run(json.dumps(request(*sources, **options)), printed.append)
-    return "".join(printed), json.loads(answer).get("error", "")
+@pytest.fixture
+def run(monkeypatch):
+    """Gives what a cell prints or displays, and its errors."""
+    monkeypatch.setattr(report, "WIDTH", report.WIDTH)
+    for name in ("display", "get_ipython"):
+        monkeypatch.setattr(builtins, name, None, raising=False)
+
+    def run(source, **options):
+        sent = []
+        session.run(json.dumps(request(source, **options)), sent.append)
+        outputs = [each["output"] for each in map(json.loads, sent) if "output" in each]
+        shown = (o.get("text") or o.get("data", {}).get("text/plain") for o in outputs)
+        errors = (line for each in outputs for line in each.get("traceback", []))
+        return "".join(filter(None, shown)), "\n".join(errors)
+
+    return run
 
 
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shipped")
-    live_files.write_package(folder / "package.zip")
+    page_files = assignment.page_files(NOTEBOOKS["13-assignment"], CHAPTERS)
+    files.write_package(folder / "package.zip", page_files)
     with zipfile.ZipFile(folder / "package.zip") as archive:
         archive.extractall(folder)
     return folder
 
 
+def definitions_in_solution(notebook, cell_id):
+    """The functions of the solution that follows a cell."""
+    start = [each.id for each in notebook.cells].index(cell_id)
+    cells = (c for c in notebook.cells[start:] if is_solution(c))
+    source = next(c.source for c in cells if re.search(r"(?m)^def ", c.source))
+    return "\n".join(p for p in source.split("\n\n\n") if p.startswith("def "))
+
+
 @pytest.mark.slow
-def test_every_live_cell_runs_on_the_shipped_files_alone(shipped):
-    requests = {}
+def test_every_live_cell_runs_and_every_exercise_is_judged_on_the_shipped_files(
+    shipped,
+):
+    requests, should_pass = {}, {}
     for name, notebook in NOTEBOOKS.items():
-        page, earlier = live.live_cells(notebook), []
-        for cell in page["cells"]:
-            check = [cell["check"]["source"]] if "check" in cell else []
-            if cell["role"] == "live":
-                requests[f"{name} {cell['id']}"] = request(
-                    cell["source"], *check, earlier=earlier, imports=page["imports"]
+        cells, earlier = page.live_cells(notebook), []
+        imports = "\n".join(c["source"] for c in cells if "imports" in c["tags"])
+        for cell in cells:
+            check, key = cell.get("check", {}).get("source"), f"{name} {cell['id']}"
+            if "live" in cell["tags"]:
+                requests[key] = request(cell["source"], [*earlier], check, imports)
+                should_pass[key] = not check
+            if check and not cell["task"]:
+                solution = definitions_in_solution(notebook, cell["id"])
+                requests[f"{key} solved"] = request(
+                    solution, [*earlier], check, imports
                 )
-            if check or cell["role"] == "live-setup":
+                should_pass[f"{key} solved"] = True
+            if cell.get("task") or "live-setup" in cell["tags"]:
                 earlier.append(cell["source"])
-    assert len(requests) > 20
+    assert len(requests) > 40
     done = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", WORKER],
         input=json.dumps(requests),
         cwd=shipped,
         capture_output=True,
         encoding="utf-8",
-        check=False,
     )
-    assert (done.stdout, done.stderr) == ("", "")
+    assert done.stderr == ""
+    assert json.loads(done.stdout) == {k: [each, []] for k, each in should_pass.items()}
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_every_live_exercise_has_a_check(name):
+    exercises = [  # which show no output until the reader has written them
+        each
+        for each in page.live_cells(NOTEBOOKS[name])
+        if "remove-output" in each["tags"] and "check" not in each
+    ]
+    checks = re.compile(r"check_derivative\(|lab\.check\(")
+    assert [each["id"] for each in exercises if not checks.search(each["source"])] == []
 
 
 def test_no_solution_is_in_the_files_or_in_a_pages_data(shipped):
     text = "".join(each.read_text("utf-8") for each in shipped.rglob("*.py"))
-    pages = json.dumps([live.live_cells(each) for each in NOTEBOOKS.values()])
+    pages = json.dumps([page.live_cells(each) for each in NOTEBOOKS.values()])
     cells = (cell for each in NOTEBOOKS.values() for cell in each.cells)
     solutions = [c.source for c in cells if is_solution(c) and "def " in c.source]
     assert len(solutions) > 6
@@ -105,65 +152,69 @@ def test_no_solution_is_in_the_files_or_in_a_pages_data(shipped):
         ("x = 1\ndef f(:", 'File "<Task>", line 2'),
         ("import sys\nsys.exit(3)", "SystemExit: 3"),
         ("def f(): f()\nf()", "RecursionError"),
-        ("np.ones(2) ^ 2", WORDS["caret"]),
-        ("import no_such_package", WORDS["no module"]),
+        ("np.ones(2) ^ 2", "t**2"),
+        ("import no_such_package", session.NO_MODULE),
     ],
 )
-def test_an_error_is_explained_without_the_librarys_frames(source, said):
+def test_an_error_is_explained_without_the_librarys_frames(run, source, said):
     _, error = run(source)
     assert said in error
     assert ".py" not in error
 
 
-def test_a_run_keeps_nothing_from_the_last():
-    assert run("x = 5\nx + 1") == ("6\n", "")
+def test_a_run_keeps_nothing_from_the_last(run):
+    assert run("x = 5\nx + 1") == ("6", "")
     assert "NameError" in run("x")[1]
 
 
-def test_a_broken_earlier_task_is_reported_and_stops_nothing():
-    printed, error = run("x", earlier=["print('hidden')\nx = 2", "def f(:"])
-    assert printed == "2\n"
-    assert error.startswith(WORDS["earlier failed"])
+def test_a_broken_earlier_task_is_reported_and_stops_nothing(run):
+    shown, error = run("x", earlier=["print('hidden')\nx = 2", "def f(:"])
+    assert shown == "2"
+    assert error.startswith("A cell further up")
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        "print('x')",
+        "print('x', end='')",
+        "print('x\\n' * 500)",
+        "print('\\rx', end='')",
+    ],
+)
+def test_a_flood_of_prints_is_cut_and_the_result_is_still_shown(run, flood):
+    shown, _ = run(f"for _ in range(20_000): {flood}\n42")
+    assert shown.endswith("42")
+    assert shown.count("\n") < 105
+    assert len(shown) < 10_100
+    assert shown.count("is not shown") == ("\\r" not in flood)
 
 
 @pytest.mark.parametrize(
     ("source", "needed"),
     [
-        ("np.ones(2)", False),
-        ("z = 1\nprint(z)\ndef f(sp): return sp", False),
-        ("def f(): return z[1]", True),
-        ("import sympy", True),
+        ("np.ones(2)", []),
+        ("def f(): return z[1]", ["sympy"]),
+        ("import sympy", ["sympy"]),
     ],
 )
-def test_sympy_is_loaded_only_for_code_that_uses_it(source, needed):
+def test_sympy_is_loaded_only_for_code_that_names_it(source, needed):
     imports = "import numpy as np, sympy as sp\nfrom softmaxlab.symbolic import z"
     message = json.dumps(request(source, imports=imports))
-    assert live_session.needs_sympy(message) == needed
+    assert session.archives_needed(message) == needed
 
 
-@pytest.fixture
-def app(tmp_path, monkeypatch):
+def test_without_a_network_the_build_goes_on_unless_required(
+    tmp_path, monkeypatch, capsys
+):
+    def offline(name):
+        raise Unavailable("Connect to the network.")
+
+    monkeypatch.setattr(archives, "prepared", offline)
     monkeypatch.delenv("REQUIRE_BROWSER", raising=False)
-    return SimpleNamespace(srcdir=tmp_path, outdir=tmp_path / "html")
-
-
-def test_without_npm_the_build_goes_on_unless_required(app, monkeypatch, capsys):
-    monkeypatch.setenv("PATH", "")
-    live.publish(app)
-    assert "Install Node.js" in capsys.readouterr().err
-    assert (app.outdir / "_live" / "manifest.json").read_text() == "null"
+    page.publish(tmp_path, {})
+    assert "Connect to the network" in capsys.readouterr().err
+    assert (tmp_path / "manifest.json").read_text() == "null"
     monkeypatch.setenv("REQUIRE_BROWSER", "1")
-    with pytest.raises(SphinxError, match="npm was not found"):
-        live.publish(app)
-
-
-@pytest.mark.parametrize(("status", "said"), [(1, "network"), (0, "pinned SHA-256")])
-def test_a_failed_or_altered_download_is_not_kept(tmp_path, monkeypatch, status, said):
-    def pip(command, cwd, **_):
-        Path(cwd, live_files.NUMPY.file).write_bytes(b"something else")
-        return subprocess.CompletedProcess(command, status, b"", b"")
-
-    monkeypatch.setattr(subprocess, "run", pip)
-    with pytest.raises(live_files.Unavailable, match=said):
-        live_files.fetch(live_files.NUMPY, tmp_path)
-    assert [*tmp_path.iterdir()] == []
+    with pytest.raises(SphinxError, match="Connect to the network"):
+        page.publish(tmp_path, {})

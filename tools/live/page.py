@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,60 +11,69 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
-from softmaxlab.i18n import language, tr
+from softmaxlab.i18n import language
+from softmaxlab.i18n.messages import MESSAGES, entries
+from softmaxlab.lab import assignment
 from softmaxlab.plots.style import PALETTE
+from softmaxlab.runtime.releases import Unavailable
 from tools.live import files
-from tools.live.words import WORDS
 from tools.site.pages import notebooks_of
-from tools.solutions import is_solution
 
-FOLDER = "_live"
-ROLES = ("live", "live-check", "live-setup", "live-train")
+FOLDER, LAB = "_live", "chapters/10-lab"
+ROLES = {"imports", "live", "live-setup", "experiment", "answer"}
+ROLES |= {"live-train", "live-report"}
+TASK = re.compile(r'lab\.check\("(\w+)", \1\)')
 
 
-def live_cells(notebook: NotebookNode) -> dict:
-    """What a page needs of its notebook: the imports, and the cells with a role."""
-    imports, cells = [], []
+def live_cells(notebook: NotebookNode) -> list[dict]:
+    """The cells that have a role, each with its check and the name of its task."""
+    cells = []
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        if is_solution(cell):
-            continue
-        imports += [cell.source] if "imports" in tags else []
-        for role in (each for each in ROLES if each in tags):
-            entry = {"id": cell.id, "role": role, "source": cell.source}
-            if role == "live-check":
-                cells[-1]["check"] = entry
-            else:
-                cells.append(entry)
-    return {"imports": "\n".join(imports), "cells": cells}
+        entry = {"id": cell.id, "source": cell.source}
+        if "live-check" in tags:
+            task = TASK.search(cell.source)
+            cells[-1] |= {"check": entry, "task": task and task[1]}
+        elif ROLES & set(tags) and "solution" not in tags:
+            cells.append(entry | {"tags": tags})
+    return cells if any("live" in each["tags"] for each in cells) else []
 
 
-def interface_words() -> dict[str, str]:
-    return {key: tr(text) for key, text in WORDS.items()}
-
-
-def mark_the_panel(app: Sphinx, name: str, source: list[str]) -> None:
-    """A Markdown cell's tags do not reach the HTML, so add an element that has one."""
-    if '"live-train"' not in source[0] or name not in notebooks_of(app.env):
+def mark_cells(app: Sphinx, name: str, source: list[str]) -> None:
+    """Note the edition's live cells, and give each a class by which it is found."""
+    if name not in (paths := notebooks_of(app.env)):
         return
-    notebook = nbformat.reads(source[0], 4)
+    if not (cells := live_cells(notebook := nbformat.reads(source[0], 4))):
+        return
+    english = {each.id: each.source for each in nbformat.read(paths[name], 4).cells}
+    lab = (
+        live_cells(nbformat.read(paths[LAB], 4)) if LAB in paths.keys() - {name} else []
+    )
+    in_lab = {each["task"]: f"{LAB}/{each['id']}" for each in lab if each.get("task")}
+    for cell in cells:
+        cell |= {"english": english[cell["id"]], "inLab": in_lab.get(cell.get("task"))}
+    app.env.metadata[name]["live"] = json.dumps(cells)
     for cell in notebook.cells:
-        if cell.cell_type == "markdown" and "live-train" in cell.metadata.get(
-            "tags", []
-        ):
-            cell.source += '\n\n<div class="cell tag_live-train"></div>'
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "code":
+            cell.metadata["tags"] = [*tags, f"id-{cell.id}"]
+        elif "answer" in tags:  # a Markdown cell's tags do not reach the HTML
+            cell.source = f'<div class="tag_id-{cell.id}">\n\n{cell.source}\n\n</div>'
+        elif ROLES & set(tags):
+            cell.source += f'\n\n<div class="tag_id-{cell.id}"></div>'
     source[0] = nbformat.writes(notebook)
 
 
 def add_to_page(app: Sphinx, name: str, template: str, context: dict, _) -> None:
-    path = Path(app.srcdir, f"{name}.ipynb")
-    if not path.exists() or not (page := live_cells(nbformat.read(path, 4)))["cells"]:
+    if not (cells := app.env.metadata.get(name, {}).get("live")):
         return
-    page |= {
+    chinese = language() == "zh"
+    page = {
         "name": name,
+        "cells": json.loads(cells),
         "language": language(),
-        "folder": f"../{FOLDER}/" if language() == "zh" else f"{FOLDER}/",
-        "words": interface_words(),
+        "folder": f"../{FOLDER}/" if chinese else f"{FOLDER}/",
+        "words": entries(MESSAGES / "tools.live.po") if chinese else {},
         "colours": PALETTE,
     }
     data = json.dumps(page).replace("<", r"\u003c")  # code may contain </script>
@@ -75,15 +85,21 @@ def add_to_page(app: Sphinx, name: str, template: str, context: dict, _) -> None
 def publish_if_used(app: Sphinx, error: Exception | None) -> None:
     if error or language() == "zh":  # that edition shares the English one's files
         return
-    notebooks = (nbformat.read(path, 4) for path in notebooks_of(app.env).values())
-    if any(live_cells(each)["cells"] for each in notebooks):
-        publish(app)
+    pages = {
+        name: each["live"] for name, each in app.env.metadata.items() if "live" in each
+    }
+    page_files = {}
+    for name in (name for name, cells in pages.items() if '"live-report"' in cells):
+        path = notebooks_of(app.env)[name]
+        page_files |= assignment.page_files(nbformat.read(path, 4), path.parent)
+    if pages:
+        publish(Path(app.outdir, FOLDER), page_files)
 
 
-def publish(app: Sphinx) -> None:
+def publish(folder: Path, page_files: dict[str, bytes]) -> None:
     try:
-        files.publish(Path(app.srcdir, "_build", "live"), Path(app.outdir, FOLDER))
-    except files.Unavailable as reason:
+        files.publish(folder, page_files)
+    except Unavailable as reason:
         message = f"Code will not run in the book's pages: {reason}"
         if os.environ.get("REQUIRE_BROWSER"):
             raise SphinxError(message) from None
@@ -91,6 +107,6 @@ def publish(app: Sphinx) -> None:
 
 
 def connect(app: Sphinx) -> None:
-    app.connect("source-read", mark_the_panel, priority=600)  # after the page is made
+    app.connect("source-read", mark_cells, priority=900)  # once the page is made
     app.connect("html-page-context", add_to_page)
     app.connect("build-finished", publish_if_used)

@@ -1,190 +1,173 @@
-"""Run a page's cells in Pyodide. This file is shipped to the browser as it is.
+"""Answer a page's requests, in Pyodide. This file is shipped to the browser as it is.
 
-A request holds the page's ``imports``, the ``earlier`` cells, the ``cells`` whose
-output is shown, the interface's ``words`` and, to train, the ``training`` form. A cell
-is a ``title`` and a ``source``. Each request starts from an empty namespace.
+A request holds the page's ``imports``, the ``earlier`` cells, and the ``cells`` whose
+output is shown; or a ``training`` form; or the notebook of a ``report``. A cell has an
+``id``, a ``title`` and a ``source``. Each request starts from an empty namespace.
 """
 
 import ast
-import io
 import json
-import linecache
 import re
-import symtable
-import traceback
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from inspect import isfunction
 
 import numpy as np
 
-DATA = Path(__file__).parent / "live_datasets"
-LONGEST_OUTPUT = 20_000  # characters: a loop that prints must not freeze the page
-GRID = 120  # points along each side of the picture of the decision regions
-SHOWN_DIGITS, LOSS_POINTS = 40, 200
+from softmaxlab import lab
+from softmaxlab.i18n import marktr, tr
+from softmaxlab.lab import report
+from softmaxlab.runtime.cells import Output, Shell
+from tools.live.training import train
+
+# A loop that prints or displays must not freeze the page, or bury its result.
+MOST_LINES, MOST_CHARACTERS, MOST_DISPLAYS = 100, 10_000, 100
+NO_MODULE = marktr(
+    "Only NumPy, SymPy and the book's mathematics run in the page. For anything else, "
+    "download the notebook."
+)
 # Python raises these before any of the library's code can explain them.
 HINTS = {
-    "loop of ufunc does not support argument": "numpy on symbol",
-    r"for \^|ufunc 'bitwise_xor'": "caret",
-    "No module named": "no module",
+    "loop of ufunc does not support argument": marktr(
+        "On a SymPy symbol, use sp.exp and sp.log, not NumPy's."
+    ),
+    r"for \^|ufunc 'bitwise_xor'": marktr("In Python, a power is written t**2."),
+    "No module named": NO_MODULE,
 }
-_SYMBOLIC = re.compile(r"\b(sympy|mpmath|symbolic)\b")
 
 
-class Output(io.TextIOBase):
-    """Passes text on as it is printed, up to a limit."""
-
-    def __init__(self, send: Callable[[str], None], notice: str) -> None:
-        self.send, self.notice, self.room = send, notice, LONGEST_OUTPUT
-
-    def write(self, text: str) -> int:
-        if self.room >= 0:
-            cut = f"\n{self.notice}\n" if len(text) > self.room else ""
-            self.send(text[: self.room] + cut)
-            self.room -= len(text)
-        return len(text)
-
-
-def imports_by_name(source: str) -> dict[str, str]:
-    """Split a cell of imports into one statement for each name that it binds."""
+def imports_used(request: dict) -> dict[str, str]:
+    """One statement for each name of the page's imports that the cells mention."""
+    cells = request["earlier"] + request["cells"]
+    words = set(re.findall(r"\w+", " ".join(cell["source"] for cell in cells)))
     statements = {}
-    for node in ast.parse(source).body:
+    for node in ast.parse(request["imports"]).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             start = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""
             for alias in node.names:
-                name = alias.asname or alias.name.partition(".")[0]
-                statements[name] = f"{start}import {ast.unparse(alias)}"
+                if (name := alias.asname or alias.name.partition(".")[0]) in words:
+                    statements[name] = f"{start}import {ast.unparse(alias)}"
     return statements
 
 
-def global_symbols(request: dict) -> Iterator[symtable.Symbol]:
-    tables = []
-    for cell in request["earlier"] + request["cells"]:
-        with (
-            suppress(SyntaxError, ValueError),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            tables.append(symtable.symtable(cell["source"], "", "exec"))
-    while tables:
-        table = tables.pop()
-        tables += table.get_children()
-        yield from (each for each in table.get_symbols() if each.is_global())
-
-
-def needs_sympy(message: str) -> bool:
-    """Whether a cell imports SymPy, or uses one of the page's names that do."""
-    request = json.loads(message)
-    symbols = [*global_symbols(request)]
-    own = {each.get_name() for each in symbols if each.is_assigned()}
-    imports = imports_by_name(request["imports"])
-    texts = [imports.get(name, "") for name in {s.get_name() for s in symbols} - own]
-    texts += [cell["source"] for cell in request["earlier"] + request["cells"]]
-    return any(map(_SYMBOLIC.search, texts))
+def archives_needed(message: str) -> list[str]:
+    """What must be downloaded for a request, besides NumPy."""
+    if "report" in (request := json.loads(message)):
+        return ["report"]
+    texts = [cell["source"] for cell in request["earlier"] + request["cells"]]
+    text = " ".join([*texts, *imports_used(request).values()])
+    return ["sympy"] if re.search(r"\b(sympy|mpmath|symbolic)\b", text) else []
 
 
 class Session:
-    def __init__(self, request: dict) -> None:
-        self.words, self.names = request["words"], {"__name__": "__main__"}
-        self.files: set[str] = set()
-        self.imports = imports_by_name(request["imports"])
-        for name in self.imports.keys() & {
-            s.get_name() for s in global_symbols(request)
-        }:
+    def __init__(self, request: dict, send: Callable[[str], None]) -> None:
+        self.send = lambda **message: send(json.dumps(message))
+        self.shell, self.shown_as = Shell(self.show), None
+        self.lines = self.characters = self.displays = 0
+        self.defined_in: dict[str, tuple[object, str]] = {}
+        self.imports = imports_used(request)
+        for statement in self.imports.values():
             with suppress(ImportError):  # it is explained if the name is ever read
-                exec(self.imports[name], self.names)
+                exec(statement, self.shell.names)
 
-    def execute(self, cell: dict) -> None:
-        """Run a cell, and print its last expression as a notebook does."""
-        file, source = f"<{cell['title']}>", cell["source"]
-        if file in self.files:
-            file = f"<{cell['title']} ({len(self.files) + 1})>"
-        self.files.add(file)
-        linecache.cache[file] = len(source), None, f"{source}\n".splitlines(True), file
-        tree = ast.parse(source, file)
-        ends_in_value = tree.body and isinstance(tree.body[-1], ast.Expr)
-        last = ast.Expression(tree.body.pop().value) if ends_in_value else None
-        exec(compile(tree, file, "exec"), self.names)
-        value = eval(compile(last, file, "eval"), self.names) if last else None
-        if value is not None:
-            print(repr(value))
+    def show(self, output: Output) -> None:
+        """Pass an output on, up to the limits. A rewritten line is progress."""
+        if self.shown_as is None or (text := output.get("text")) == "":
+            return
+        if text is None:
+            self.displays += 1
+            data = output["data"]
+            data["text/plain"] = data["text/plain"][:MOST_CHARACTERS]
+            if self.displays <= MOST_DISPLAYS:
+                self.send(id=self.shown_as, output=output)
+        elif re.search("\r(?!\n)", text):
+            self.send(progress=text.rpartition("\r")[2][:200])
+        elif self.lines <= MOST_LINES and self.characters <= MOST_CHARACTERS:
+            lines = text[: MOST_CHARACTERS - self.characters].splitlines(keepends=True)
+            if (kept := "".join(lines[: MOST_LINES - self.lines])) != text:
+                kept += "\n" + tr("The rest of the output is not shown.") + "\n"
+            self.lines += kept.count("\n")
+            self.characters += len(text)
+            self.send(id=self.shown_as, output=output | {"text": kept})
 
-    def explain(self, error: BaseException) -> str:
-        """Return a traceback of the reader's own lines, and a hint if there is one."""
-        report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [each for each in report.stack if each.filename in self.files]
-        text = "".join(report.format(chain=False))
-        hints = [
-            key for pattern, key in HINTS.items() if re.search(pattern, str(error))
-        ]
+    def execute(self, cell: dict, shown: bool) -> bool:
+        """Run a cell. Return False after an error, or a check that did not pass."""
+        self.send(running=None if shown else cell["title"])
+        self.shown_as, file = cell["id"] if shown else None, f"<{cell['title']}>"
+        if file in self.shell.filenames:
+            file = f"<{cell['title']} ({len(self.shell.filenames) + 1})>"
+        try:
+            value = self.shell.run(cell["source"], file)
+        except BaseException as error:  # sys.exit() must not end the worker
+            start = (
+                "" if shown else tr("A cell further up the page also ran, and failed:")
+            )
+            self.explain(error, start, cell["id"] if shown else None)
+            return False
+        if cell.get("task"):
+            self.warn_of_replaced_functions(cell["title"])
+        return not cell.get("verdict") or bool(value)
+
+    def explain(self, error: BaseException, start: str, cell_id: str | None) -> None:
+        hints = [hint for key, hint in HINTS.items() if re.search(key, str(error))]
         if isinstance(error, NameError) and error.name in self.imports:
-            hints.append("no module")
-        return text + "".join(f"{self.words[key]}\n" for key in hints)
+            hints += [] if error.name in self.shell.names else [NO_MODULE]
+        lines = [start, self.shell.traceback(error).rstrip(), *map(tr, hints)]
+        output = {"output_type": "error", "ename": type(error).__name__}
+        output |= {"evalue": str(error)[:500], "traceback": [*filter(None, lines)]}
+        self.send(id=cell_id, output=output)
 
-    def train(self, form: dict) -> dict:
-        """Fit the reader's classifier, and return what the page draws."""
-        from softmaxlab import lab
-
-        tasks = ["softmax", "loss", "gradient", "train"]
-        tasks += ["powers"] if form["degree"] > 1 else []
-        tasks += ["penalty_gradient"] if form["penalty"] else []
-        own = {task: self.names.get(task) for task in tasks}
-        with redirect_stdout(io.StringIO()):
-            waiting = [
-                t for t, f in own.items() if not (callable(f) and lab.check(t, f))
-            ]
-        if waiting:
-            return {"error": self.words["waiting"].format(tasks=", ".join(waiting))}
-        with np.load(DATA / f"{form.pop('dataset')}.npz") as arrays:
-            X, X_test, y, y_test = arrays.values()
-        model = lab.classifier(own, **form).fit(X, y)
-        parts = np.array_split(model.loss_history_, LOSS_POINTS)
-        result = {
-            "training": model.score(X, y),
-            "test": model.score(X_test, y_test),
-            "steps": model.steps,
-            "losses": np.nan_to_num([part.mean() for part in parts]).tolist(),
-        }
-        if X.shape[1] == 2:
-            return {"trained": result | regions(model, X, y)}
-        images, labels = X_test[:SHOWN_DIGITS], y_test[:SHOWN_DIGITS]
-        shown = {"images": images, "labels": labels, "predicted": model.predict(images)}
-        return {"trained": result | {key: a.tolist() for key, a in shown.items()}}
+    def warn_of_replaced_functions(self, title: str) -> None:
+        """A task that passed may be relying on the function that has been replaced."""
+        for name, value in self.shell.names.items():
+            first, place = self.defined_in.get(name, (value, title))
+            if first is not value:
+                warning = tr(
+                    "“{later}” replaces the function {name} of “{earlier}”. Rename "
+                    "one, or the earlier task may break when the whole notebook runs.",
+                    later=title,
+                    name=name,
+                    earlier=place,
+                )
+                self.send(warning=warning)
+                del self.defined_in[name]
+            elif isfunction(value) and value.__module__ == "__main__":
+                self.defined_in[name] = value, place
 
 
-def regions(model, X: np.ndarray, y: np.ndarray) -> dict:
-    """The class at each point of a square grid, top row first, and X in that square."""
-    centre, side = (X.min(axis=0) + X.max(axis=0)) / 2, 1.1 * np.ptp(X, axis=0).max()
-    ticks = (np.arange(GRID) + 0.5) / GRID - 0.5
-    grid = centre + side * np.stack(np.meshgrid(ticks, -ticks), axis=-1).reshape(-1, 2)
-    return {
-        "regions": model.predict(grid).reshape(GRID, GRID).tolist(),
-        "points": (0.5 + (X - centre) / side * [1, -1]).tolist(),
-        "labels": y.tolist(),
-    }
+def passing_functions(request: dict) -> dict:
+    """Each task's function, with the helpers that it had when it passed its check."""
+    functions = {}
+    for end, cell in enumerate(request["earlier"], start=1):
+        session = Session(request, send=len)
+        ran = [session.execute(each, False) for each in request["earlier"][:end]][-1]
+        function = session.shell.names.get(cell.get("task"))
+        if ran and callable(function) and lab.check(cell["task"], function):
+            functions[cell["task"]] = function
+    return functions
 
 
 def run(message: str, send: Callable[[str], None]) -> str:
-    """Answer a request. Both are JSON; what is printed goes to ``send`` at once."""
-    request = json.loads(message)
-    session, answer, notes = Session(request), {}, []
-    for cell in request["earlier"]:
-        silence = Output(lambda text: None, "")
-        try:
-            with redirect_stdout(silence), redirect_stderr(silence):
-                session.execute(cell)
-        except BaseException as error:
-            notes += [session.words["earlier failed"], session.explain(error)]
-    output = Output(send, session.words["output cut"])
-    with redirect_stdout(output), redirect_stderr(output), warnings.catch_warnings():
+    """Answer a request. Both are JSON, as is what goes to ``send`` meanwhile."""
+    if "report" in (request := json.loads(message)):
+        from softmaxlab.lab.assignment import report_html
+
+        return json.dumps({"html": report_html(request["report"])})
+    session, report.WIDTH = Session(request, send), request["columns"]
+    if request.get("warm"):
+        return json.dumps({"ready": [tr(NO_MODULE), callable(lab.check)]})
+    with warnings.catch_warnings(), np.printoptions(linewidth=request["columns"]):
         warnings.simplefilter("default", RuntimeWarning)  # again on every run
-        try:
-            for cell in request["cells"]:
-                session.execute(cell)
-            if "training" in request:
-                answer = session.train(request["training"])
-        except BaseException as error:  # sys.exit() must not end the worker
-            answer = {"error": session.explain(error)}
-    if notes:
-        answer["error"] = "\n".join([answer.get("error", ""), *notes]).strip()
+        for cell in request["earlier"]:
+            session.execute(cell, shown=False)
+        answer = {"passed": all(session.execute(c, True) for c in request["cells"])}
+        if "training" in request:
+            session.send(running=None)
+            functions, session.shown_as = passing_functions(request), "training"
+            try:
+                with session.shell.active():
+                    answer |= train(functions, **request["training"])
+            except BaseException as error:
+                session.explain(error, "", None)
     return json.dumps(answer)

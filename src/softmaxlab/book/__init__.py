@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from softmaxlab._support.progress import progress
     from softmaxlab.book.claims import claim
     from softmaxlab.book.display import say, show, show_source
+    from softmaxlab.book.examples import check_examples
     from softmaxlab.book.results import stored_result, stored_table
     from softmaxlab.book.table import show_table
     from softmaxlab.book.widget import Slider, show_widget
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Slider",
+    "check_examples",
     "claim",
     "progress",
     "say",

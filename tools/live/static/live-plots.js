@@ -1,4 +1,6 @@
 // The training panel's pictures. Each one's caption is also its text alternative.
+import { make, page, tr } from "./live-base.js";
+
 const SIDE = 600; // pixels, about twice what is shown, for sharp screens
 const PIXELS = 8; // along a digit's side
 const BRIGHTEST = 16;
@@ -44,9 +46,9 @@ function digits(context, { images, labels, predicted }) {
   });
 }
 
-function lossCurve(context, { losses, steps }, colour, axisLabel) {
+function lossCurve(context, { first, losses, steps }, colour, axisLabel) {
   const [left, right, top, bottom] = [95, SIDE - 40, 30, SIDE - 80];
-  const highest = Math.max(...losses) || 1;
+  const highest = Math.max(first, ...losses) || 1;
   const line = (points) => {
     context.beginPath();
     for (const point of points) context.lineTo(...point);
@@ -62,20 +64,28 @@ function lossCurve(context, { losses, steps }, colour, axisLabel) {
   }
   context.fillText(axisLabel, (left + right) / 2, bottom + 65);
   Object.assign(context, { strokeStyle: colour, lineWidth: 3 });
-  line(losses.map((loss, at) => [left + ((at + 0.5) / losses.length) * (right - left), bottom + (loss / highest) * (top - bottom)]));
+  const point = (fraction, loss) => [left + fraction * (right - left), bottom + (loss / highest) * (top - bottom)];
+  line([point(0, first), ...losses.map((loss, at) => point((at + 0.5) / losses.length, loss))]);
 }
 
-const rounded = (number) => (Math.abs(number) < 1e4 ? String(Number(number.toPrecision(2))) : number.toExponential(1));
+const rounded = (number) => (Math.abs(number) < 1e4 ? String(Number(number.toPrecision(3))) : number.toExponential(1));
 
-export function draw(trained, { make, word, colours }) {
+export function draw(trained) {
   const figure = (caption, paint, ...options) => {
     const canvas = make("canvas", { width: SIDE, height: SIDE, role: "img", ariaLabel: caption });
     paint(Object.assign(canvas.getContext("2d"), { font: "24px sans-serif" }), trained, ...options);
     return make("figure", {}, canvas, make("figcaption", { ariaHidden: "true" }, caption));
   };
-  const ends = { first: rounded(trained.losses[0]), last: rounded(trained.losses.at(-1)) };
+  const { first, losses, steps } = trained;
+  const curve = tr("The mini-batch loss, with its penalty, starts at {first} and ends near {last}. After the start, each point is the mean of {count} steps.", {
+    first: rounded(first),
+    last: rounded(losses.at(-1)),
+    count: steps / losses.length,
+  });
   return [
-    trained.regions ? figure(word("regions"), regions, colours) : figure(word("digits"), digits),
-    figure(word("loss curve", ends), lossCurve, colours[0], word("steps")),
+    trained.regions
+      ? figure(tr("Decision regions, with the training set."), regions, page.colours)
+      : figure(tr("Test images and predictions. A mistake shows its true label after ≠."), digits),
+    figure(curve, lossCurve, page.colours[0], tr("SGD steps")),
   ];
 }

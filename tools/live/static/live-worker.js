@@ -1,59 +1,76 @@
 // Python, off the page's thread, so that the page can end an endless loop.
+// It loads what a request needs, says so, and runs the request when it is told to go.
 const HOME = "/home/pyodide"; // the working directory, from which Python imports
-let python, session, hasSympy;
+const PROGRESS_INTERVAL = 100; // ms
+const unpacked = new Set();
+let python, session, pending;
 
 // Count the bytes of each download, Pyodide's own included.
 let onBytes = () => {};
 const plainFetch = self.fetch;
 self.fetch = async (...request) => {
   const response = await plainFetch(...request);
-  if (!response.ok) {
-    // Pyodide would only log this, and wait for ever.
-    postMessage({ failure: `${response.status} ${response.url}` });
-  }
+  if (!response.ok) fail(`${response.status} ${response.url}`); // Pyodide would wait for ever
   const counter = new WritableStream({ write: (chunk) => onBytes(chunk.length) });
   response.clone().body.pipeTo(counter).catch(fail);
-  return response;
+  const isUntyped = response.url.endsWith(".wasm") && response.headers.get("Content-Type") !== "application/wasm";
+  return isUntyped ? new Response(response.body, { headers: { "Content-Type": "application/wasm" } }) : response;
 };
 
 const fail = (error) => postMessage({ failure: String(error) });
-const bytesOf = async (url) => (await fetch(url, { cache: "no-cache" })).arrayBuffer();
+const bytesOf = async ({ url }) => (await fetch(url, { cache: "no-cache" })).arrayBuffer();
 const unpack = (bytes) => python.unpackArchive(bytes, "zip", { extractDir: HOME });
 
-function showProgress(loading, files, { sizes }) {
-  const total = files.reduce((sum, file) => sum + sizes[file], 0);
+function showProgress(loading, files) {
+  const total = files.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   onBytes = (count) => postMessage({ loading, done: Math.min((done += count), total), total });
   onBytes(0);
 }
 
-async function start(folder, manifest, language) {
-  const files = ["pyodide.asm.wasm", "python_stdlib.zip", "numpy.zip", manifest.package];
-  showProgress("python", files, manifest);
-  const archives = [`${manifest.wheels}/numpy.zip`, manifest.package].map((file) => bytesOf(folder + file));
-  const { loadPyodide } = await import(`${folder}${manifest.pyodide}/pyodide.mjs`);
-  python = await loadPyodide({ env: { HOME, SOFTMAXLAB_LANGUAGE: language } });
+async function start(files, language) {
+  const archives = [files["numpy.zip"], files["softmaxlab.zip"]];
+  showProgress("python", [files["pyodide.asm.wasm"], files["python_stdlib.zip"], ...archives]);
+  const downloads = archives.map(bytesOf);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
+    ["pyodide.js", "pyodide.asm.js"].map((name) => import(files[name].url)),
+  );
+  const indexURL = new URL(".", files["pyodide.js"].url).href;
+  python = await loadPyodide({ indexURL, createPyodideModule, env: { HOME, SOFTMAXLAB_LANGUAGE: language } });
   python.setStdin({ error: true });
-  (await Promise.all(archives)).forEach(unpack);
-  session = python.pyimport("live_session");
+  (await Promise.all(downloads)).forEach(unpack);
+  session = python.pyimport("tools.live.session");
 }
 
-async function loadSympy(folder, manifest) {
-  showProgress("sympy", ["sympy.zip"], manifest);
-  unpack(await bytesOf(`${folder}${manifest.wheels}/sympy.zip`));
-  python.pyimport("importlib").invalidate_caches();
-  python.pyimport("sympy");
-  hasSympy = true;
+async function prepare({ files, language, request }) {
+  if (!session) await start(files, language);
+  for (const name of session.archives_needed(request).toJs().filter((each) => !unpacked.has(each))) {
+    showProgress(name, [files[`${name}.zip`]]);
+    unpack(await bytesOf(files[`${name}.zip`]));
+    python.pyimport("importlib").invalidate_caches();
+    unpacked.add(name);
+  }
+  onBytes = () => {};
+  pending = request;
+  postMessage({ loaded: true });
+}
+
+let lastProgress = 0;
+
+function send(json) {
+  const message = JSON.parse(json);
+  if ("progress" in message) {
+    if (performance.now() - lastProgress < PROGRESS_INTERVAL) return;
+    lastProgress = performance.now();
+  }
+  postMessage(message);
 }
 
 self.addEventListener("unhandledrejection", ({ reason }) => fail(reason));
-self.onmessage = async ({ data: { folder, manifest, language, request } }) => {
+self.onmessage = async ({ data }) => {
   try {
-    if (!session) await start(folder, manifest, language);
-    if (!hasSympy && session.needs_sympy(request)) await loadSympy(folder, manifest);
-    onBytes = () => {};
-    postMessage({ running: true });
-    postMessage({ answer: JSON.parse(session.run(request, (printed) => postMessage({ printed }))) });
+    if (data.go) postMessage({ answer: JSON.parse(session.run(pending, send)) });
+    else await prepare(data);
   } catch (error) {
     fail(error);
   }
