@@ -20,7 +20,8 @@ WORDS = {
 
 
 def change(student, cell, old, new):
-    assert old in (code := student.code(cell))
+    code = student.code(cell)
+    assert old in code
     student.write(cell, code.replace(old, new))
 
 

@@ -2,6 +2,7 @@
 
 import builtins
 import json
+import os
 import re
 import subprocess
 import sys
@@ -31,11 +32,9 @@ class OnlyThese:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 sys.meta_path.insert(0, OnlyThese())
-sys.path[1:] = [each for each in sys.path if each.startswith(sys.base_prefix)] + [
-    each for each in sys.path if each.endswith("site-packages")
-]
 from tools.live import session
 
+sys.platform = "emscripten"
 results = {}
 for name, request in json.load(sys.stdin).items():
     sent = []
@@ -116,6 +115,7 @@ def test_every_live_cell_runs_and_every_exercise_is_judged_on_the_shipped_files(
         [sys.executable, "-X", "utf8", "-c", WORKER],
         input=json.dumps(requests),
         cwd=shipped,
+        env=os.environ | {"PYTHONPATH": ""},
         capture_output=True,
         encoding="utf-8",
     )
