@@ -14,8 +14,8 @@ from softmaxlab.symbolic.numeric.points import Point, PointSpec
 from softmaxlab.symbolic.scope import Scope, Undecided
 
 _SIZES = [{N: 5, M: 2, K: 4, B: 2, P: 3}, {N: 2, M: 4, K: 3, B: 3, P: 5}]
-# Under 1, as a momentum must be, and too many to be drawn twice.
-_NUMBERS = tuple(Rational(odd, 1024) for odd in range(-999, 1000, 2))
+# Under 1, as a momentum must be, and so many that ties are rare.
+_NUMBERS = tuple(Rational(odd, 128) for odd in range(-127, 128, 2))
 _RELATIVE_ERROR = 1e-7
 _ABSOLUTE_ERROR = 1e-10
 

@@ -21,6 +21,7 @@ FINE = tuple(Rational(odd, 32) for odd in range(-79, 80, 2))
 WIDE = tuple(Rational(odd, 8) for odd in range(-159, 160, 2))
 TOLERANCE = 1e-20  # far above the error of a finite difference
 _TRIES = 200  # for one point that meets the conditions
+_printed = cache(str)  # SymPy prints slowly
 
 
 class PointSpec(NamedTuple):
@@ -70,9 +71,8 @@ class Point:
     def _draw(self, name: Expr, indices: tuple[int, ...]) -> Any:
         scope, (numbers, sizes, _, first_label) = self.scope, self.spec
         # Seeded by name too, so that the order of reading does not matter.
-        rng = Random(
-            f"{self.seed} {name} {indices[:-1] if name in ONE_HOT else indices}"
-        )
+        place = indices[:-1] if name in ONE_HOT else indices
+        rng = Random(f"{self.seed} {_printed(name)} {place}")
         if name in scope.fixed:
             return scope.fixed[name]
         if name in scope.sizes:
