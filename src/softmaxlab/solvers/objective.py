@@ -17,7 +17,7 @@ Rows: TypeAlias = NDArray[np.int64]  # the indices of a batch's examples
 _FLOOR, _FLOOR_WITHOUT_PENALTY = 1e-12, 1e-2  # see Objective.floor
 # Up to this ratio of the mean ‖x′‖² to λ, single precision's rounding is below 2λ.
 _WELL_CONDITIONED = 5e6
-OPPOSITE = np.array([1.0, -1.0])  # two classes' numbers, once they sum to 0
+OPPOSITE: Array = np.array([1.0, -1.0])  # two classes' numbers, once they sum to 0
 
 
 def centred(W: Array) -> Array:
@@ -134,8 +134,7 @@ class Objective:
     def scores(self, W: Array) -> Array:
         """Return Z = X′W′, up to a shift of each row."""
         if W.shape[1] == 2:  # a product with one vector is several times faster
-            first: Array = self.X @ (W @ OPPOSITE / 2)
-            return (OPPOSITE[:, None] * first).T
+            return (OPPOSITE[:, None] * (self.X @ (W @ OPPOSITE / 2))).T
         return linear_scores(self.X, W)
 
     def at(self, W: Array, Z: Array) -> Point:
@@ -153,8 +152,7 @@ class Objective:
         """Return the gradient of the loss alone, given the probabilities S."""
         if S.shape[1] == 2:
             errors = (S - self.Y) @ OPPOSITE * self.mean_weights[:, 0]
-            first: Array = errors @ self.X / 2
-            return first[:, None] * OPPOSITE
+            return (errors @ self.X / 2)[:, None] * OPPOSITE
         # Each row sums to 0 but for rounding, which Newton's step would magnify.
         return centred(loss_gradient(self.X, S, self.Y, self.weights))
 
