@@ -44,7 +44,7 @@ def print_row(title, ours, *peers, turns=5, timer=time.process_time):
     timers = [timeit.Timer(task, timer=timer) for task in (ours, *peers)]
     times = np.min([[each.timeit(1) for each in timers] for _ in range(turns)], axis=0)
     mine, theirs = 1000 * times[0], 1000 * times[1:].min()
-    print(f"| {title} | {mine:.3g} ms | {theirs:.3g} ms | {theirs / mine:.1f}× |")
+    print(f"| {title} | {mine:,.2f} ms | {theirs:,.2f} ms | {theirs / mine:.1f}× |")
 
 
 def predictions(name, copies):

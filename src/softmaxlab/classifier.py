@@ -19,7 +19,7 @@ from softmaxlab.fitting.features import FeatureMap
 from softmaxlab.fitting.problem import Problem
 from softmaxlab.fitting.scaling import warn_of_outliers
 from softmaxlab.penalties import Penalty
-from softmaxlab.softmax import log_softmax, softmax
+from softmaxlab.softmax import linear_scores, log_softmax, softmax
 from softmaxlab.solvers import Solution, Solver
 
 
@@ -218,7 +218,6 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> np.allclose(scores, model.decision_function(iris.X))
         True
         """
-        check_is_fitted(self)
         return self._in_blocks(X, lambda features: features)
 
     def decision_function(self, X: Any) -> Array:
@@ -300,15 +299,15 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _from_scores(
         self, X: Any, finish: Callable[[Array], NDArray[Any]]
     ) -> NDArray[Any]:
-        check_is_fitted(self)
         return self._in_blocks(
-            X, lambda features: finish(features @ self.coef_.T + self.intercept_)
+            X, lambda part: finish(linear_scores(part, self.coef_.T) + self.intercept_)
         )
 
     def _in_blocks(
         self, X: Any, finish: Callable[[Array], NDArray[Any]]
     ) -> NDArray[Any]:
         """Fill the answer a block of rows at a time, so that nothing else is large."""
+        check_is_fitted(self)
         X = inputs.read_rows(self, X, reset=False)
         n_rows, answer = X.shape[0], np.empty(0)
         for rows, features in self.feature_map_.blocks(X, len(self.classes_)):

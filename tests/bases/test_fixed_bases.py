@@ -104,11 +104,8 @@ def test_stretch_multiplies_any_width():
 def test_the_centres_are_bounded_by_the_rows_and_by_memory():
     assert RadialBasis(50).size(3) == 50
     assert (RadialBasis(50).size_on(X), RadialBasis(7).size_on(X)) == (20, 7)
-    # Five squares of 8-byte numbers fill 2 GB at a side of 7,071.07.
-    long = np.empty((9000, 1))
-    assert RadialBasis(7071).size_on(long) == 7071
-    with pytest.raises(ValueError, match="whiten 7,072 features"):
-        RadialBasis(7072).size_on(long)
+    # Whitening holds five square matrices.
+    assert RadialBasis(7071).workspace(np.empty((9000, 1))) == 5 * 7071**2
 
 
 def test_splines_worked_on_paper():

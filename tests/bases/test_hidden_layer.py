@@ -118,7 +118,7 @@ def test_a_bad_hyperparameter_is_named(setting):
 
 def test_what_cannot_be_trained_is_refused_with_the_remedy():
     X, y = np.arange(8.0).reshape(4, 2), [0, 1, 0, 1]
-    with pytest.raises(ValueError, match="fewer units"):
+    with pytest.raises(ValueError, match="GB of memory.*or units"):
         SoftmaxClassifier(HiddenLayer(10**7)).fit(X, y)
     with pytest.raises(ValueError, match="Lower learning_rate"):
         SoftmaxClassifier(HiddenLayer(4, learning_rate=1e300, steps=9)).fit(X, y)
@@ -149,8 +149,6 @@ def test_one_weight_that_overflows_is_enough_to_refuse_the_layer(monkeypatch):
 
 
 def test_the_memory_limit_counts_the_layers_copies_and_the_batches():
-    # 8 × 10⁶ × (15 + 10) numbers for the layer, and 5 × 10⁶ × 10 row numbers: 2 GB.
-    X = np.empty((1, 15))
-    assert HiddenLayer(10**6, batch_size=10, steps=5 * 10**6).size_on(X) == 10**6
-    with pytest.raises(ValueError, match="fewer units"):
-        HiddenLayer(10**6, batch_size=10, steps=5 * 10**6 + 1).size_on(X)
+    # 8 × 10⁶ × (15 + 10) numbers for the layer, 5 × 10⁶ × 10 row numbers, and X thrice.
+    layer = HiddenLayer(10**6, batch_size=10, steps=5 * 10**6)
+    assert layer.workspace(np.empty((1, 15))) == 250_000_000 + 45

@@ -119,8 +119,9 @@ def test_a_fit_counts_what_it_will_really_hold(shape, settings, monkeypatch):
 @pytest.mark.parametrize(
     ("basis", "message"),
     [
-        (RadialBasis(20_000), "whiten 20,000 features.*fewer centres"),
-        (HiddenLayer(10**6), "trained on 30 features.*fewer units"),
+        (RadialBasis(20_000), "make 20,000 features.*number of knots, centres"),
+        (RadialBasis(12_000), "given 30 features.*5.7 GB.*centres"),
+        (HiddenLayer(10**6), "make 1,000,000 features.*units"),
         (PolynomialFeatures(4), "46,376 features for 20,000 examples"),
         ([Splines(), Polynomial(2)], "29,160 features for 20,000 examples"),
         (make_pipeline(PCA(2), RBFSampler(n_components=15_000)), "15,000 features for"),
@@ -140,11 +141,14 @@ def test_an_oversized_basis_of_any_kind_is_refused_before_it_is_built(basis, mes
     ("basis", "message"),
     [
         (PolynomialFeatures(3), "20,858,342,501 features"),
-        (make_pipeline(StandardScaler(), PolynomialFeatures(3), PCA(2)), "A step of"),
+        (
+            make_pipeline(StandardScaler(), PolynomialFeatures(3), PCA(2)),
+            "Pipeline(.|\n)*given 5,000 features",
+        ),
         (Polynomial(10**9), "over 10¹⁸ features"),
         ([HiddenLayer(1000), Polynomial(3)], "Polynomial.*167,668,500 features"),
         ([HiddenLayer(1000), PolynomialFeatures(3)], "167,668,501 features"),
-        ([HiddenLayer(9), HiddenLayer(10**7)], "fewer units"),
+        ([HiddenLayer(9), HiddenLayer(10**7)], "n_units=10000000.*GB.*or units"),
         ([HiddenLayer(500), Polynomial(2), Splines(49)], "Splines.*would make"),
     ],
 )

@@ -19,7 +19,7 @@ from softmaxlab.solvers.newton import (
     preconditioner,
 )
 from softmaxlab.solvers.newton.coordinates import orthogonalised, recentred
-from softmaxlab.solvers.newton.costs import Costs
+from softmaxlab.solvers.newton.hessian_free import Costs
 from softmaxlab.solvers.newton.reduced import reduced_step, two_class_step
 
 

@@ -1,5 +1,7 @@
 """The limits on memory, in bytes, and the refusal of what would pass them."""
 
+from softmaxlab._support.wording import Note
+
 BASIS_LIMIT = 2 * 10**9  # for the matrix that a basis makes
 FIT_LIMIT = 4 * 10**9  # for all that a fit holds at once
 _BYTES_PER_NUMBER = 8
@@ -16,7 +18,5 @@ def refuse_oversize(n_numbers: int, limit: int, subject: str, remedy: str) -> No
     needed = _BYTES_PER_NUMBER * int(n_numbers)
     if needed > limit:
         size = f"{needed // 10**8 / 10:,.1f}" if needed < _HUGE else "over a billion"
-        raise ValueError(
-            f"{subject}, which needs {size} GB of memory; the limit is "
-            f"{limit / 1e9:g} GB. {remedy}"
-        )
+        need = f"which needs {size} GB of memory; the limit is {limit / 1e9:g} GB"
+        raise ValueError(Note(f"{subject}, {need}.", remedy))

@@ -15,6 +15,7 @@ def one_thread() -> Iterator[None]:
     """
     # threadpoolctl's own limit takes a tenth of a small fit's time.
     before = [(pool, pool.get_num_threads()) for pool in _pools()]
+    before = [(pool, n_threads) for pool, n_threads in before if n_threads != 1]
     for pool, _ in before:
         pool.set_num_threads(1)
     try:

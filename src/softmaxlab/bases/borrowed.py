@@ -16,10 +16,9 @@ from sklearn.preprocessing import PolynomialFeatures, TargetEncoder
 from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from softmaxlab._support.arrays import Array, Labels, dense
-from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
+from softmaxlab._support.arrays import Array, Labels
 from softmaxlab._support.wording import warn
-from softmaxlab.bases.interface import Basis
+from softmaxlab.bases.interface import Basis, expand, refuse_wide
 
 _TRIAL_ROWS = 8  # the examples on which the output's shape and repeatability are tested
 _PILOT_ROWS = 200  # the examples of a pilot fit, which is run on large datasets only
@@ -63,26 +62,17 @@ class Borrowed(Basis):
         *_, last = n_features, *_known_widths(self.source, n_features)
         return last or 1
 
-    def size_on(self, X: Array) -> int:
-        """Return :meth:`size`; refuse a pipeline that is too wide between two steps."""
-        *inner, _ = _known_widths(self.source, X.shape[1])
-        for width in filter(None, inner):
-            refuse_oversize(
-                len(X) * width,
-                BASIS_LIMIT,
-                f"A step of {self!r} would make {width:,} features",
-                "Lower the degree, or give it fewer features.",
-            )
-        return self.size(X.shape[1])
+    def workspace(self, X: Array) -> int:
+        """Count what a pipeline holds between two steps, as far as that is known."""
+        widest = max(filter(None, _known_widths(self.source, X.shape[1])), default=0)
+        return super().workspace(X) + len(X) * widest
 
-    def pilot_size(self, X: Array) -> int:
+    def _pilot_size(self, X: Array) -> int:
         """Estimate M from a few examples, before ``fit_transform`` expands them all."""
         if _has_own_fit_transform(self.source) and len(X) >= 10 * _PILOT_ROWS:
             # Whatever goes wrong here, the real fit will report if it matters.
             with suppress(Exception), warnings.catch_warnings(action="ignore"):
-                pilot = _seeded(
-                    clone(self.source, safe=False), np.random.default_rng(0)
-                )
+                pilot = _seeded(self.source, np.random.default_rng(0))
                 return int(pilot.fit_transform(X[:_PILOT_ROWS].copy()).shape[1])
         return 1
 
@@ -96,13 +86,7 @@ class Borrowed(Basis):
         """Fit a transformer's clone, and measure what it, or the function, returns."""
         return self.fit_transform(X, rng, labels, weights)[0]
 
-    def fit_transform(
-        self,
-        X: Array,
-        rng: np.random.Generator,
-        labels: Labels | None,
-        weights: Array | None,
-    ) -> tuple[BorrowedFeatures, Any]:
+    def fit_transform(self, X: Array, *arguments: Any) -> tuple[BorrowedFeatures, Any]:
         """Return the fitted map, and any training features from ``fit_transform``.
 
         They can differ from what ``transform`` gives: ``TargetEncoder`` cross-fits
@@ -110,7 +94,9 @@ class Borrowed(Basis):
         """
         source, training_features = self.source, None
         if hasattr(source, "transform"):
-            source = _seeded(clone(source, safe=False), rng)
+            refuse_wide(self, len(X), self._pilot_size(X))
+            rng, labels, weights = arguments
+            source = _seeded(source, rng)
             training_features = _fit(source, X.copy(), labels, weights)
         trial = X[:: max(1, len(X) // _TRIAL_ROWS)][:_TRIAL_ROWS]
         together = _apply(source, trial)
@@ -168,17 +154,9 @@ def _request_weights(transformer: Any) -> bool:
         return is_composite and bool(routing.consumes("fit", ["sample_weight"]))
 
 
-def require_columns(block: Array, size: int) -> None:
-    """Refuse a basis whose number of features depends on its input."""
-    if block.shape[1] != size:
-        raise ValueError(
-            f"The basis returned {block.shape[1]} features here and {size} before. It "
-            "must make the same features for any examples."
-        )
-
-
 def _seeded(transformer: Any, rng: np.random.Generator) -> Any:
-    """Give the classifier's seed to every part that has none of its own."""
+    """Return a clone, with the classifier's seed in every part that has none."""
+    transformer = clone(transformer, safe=False)
     if hasattr(transformer, "get_params"):
         for name, value in transformer.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
@@ -199,17 +177,7 @@ def _shuffles_without_a_seed(part: Any) -> bool:
 
 
 def _apply(source: Any, X: Array) -> Array:
-    function = getattr(source, "transform", source)
-    with np.errstate(all="ignore"):  # NaN and infinity are reported by name later
-        block = dense(function(X.copy()))
-    shaped = block.ndim == 2 and len(block) == len(X) and block.shape[1] > 0
-    if not shaped or block.dtype.kind not in "fiub":
-        raise ValueError(
-            f"The basis turned an array of shape {X.shape} into one of shape "
-            f"{block.shape} and type {block.dtype}. It must return real numbers, with "
-            "one row for each row and at least one column."
-        )
-    return block.astype(float, copy=False)
+    return expand(getattr(source, "transform", source), X.copy())
 
 
 def _warn_if_unrepeatable(source: Any, X: Array, together: Array) -> None:
@@ -222,7 +190,7 @@ def _warn_if_unrepeatable(source: Any, X: Array, together: Array) -> None:
             again = _apply(source, X[rows])
         except (ValueError, IndexError):  # it cannot work on so few rows
             return False
-        require_columns(again, together.shape[1])
+        expand(np.asarray, again, together.shape[1])
         return np.allclose(again, together[rows], atol=rounding, equal_nan=True)
 
     if not repeats(slice(None)):

@@ -7,7 +7,6 @@ import numpy as np
 
 from softmaxlab._support.arrays import Array, Labels
 from softmaxlab._support.divergence import refuse_overflow
-from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 from softmaxlab._support.progress import progress
 from softmaxlab._support.validation import (
     require_count,
@@ -167,16 +166,10 @@ class HiddenLayer(Basis):
         """Return M, the number of features."""
         return int(self.n_units)
 
-    def size_on(self, X: Array) -> int:
-        """Return M; refuse a layer whose training would not fit in memory."""
+    def workspace(self, X: Array) -> int:
+        """Return the peak memory of a fit to X, in floats."""
         layer = _COPIES_OF_V * int(self.n_units) * (X.shape[1] + int(self.batch_size))
-        refuse_oversize(
-            layer + self._steps(len(X)) * int(self.batch_size),
-            BASIS_LIMIT,
-            f"{self!r} would be trained on {X.shape[1]:,} features",
-            "Use fewer units, fewer steps or smaller batches.",
-        )
-        return int(self.n_units)
+        return super().workspace(X) + layer + self._steps(len(X)) * int(self.batch_size)
 
     def _steps(self, n_rows: int) -> int:
         if self.steps is not None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from softmaxlab._support.arrays import Array, Labels
-from softmaxlab._support.memory import BASIS_LIMIT, refuse_oversize
 from softmaxlab._support.validation import require_count, require_positive
 from softmaxlab.bases.interface import Basis
 
@@ -71,8 +70,26 @@ class RadialFeatures:
         return [f"centre {m + 1}" for m in range(len(self.centres))]
 
 
+class CentredBasis(Basis):
+    """A basis with one whitened feature for each of ``n_centres`` examples."""
+
+    n_centres: int
+
+    def size(self, n_features: int) -> int:
+        """Return M, the largest number of features."""
+        return int(self.n_centres)
+
+    def size_on(self, X: Array) -> int:
+        """Return at most one feature for each example."""
+        return min(int(self.n_centres), len(X))
+
+    def workspace(self, X: Array) -> int:
+        """Return the peak memory of a fit to X, in floats."""
+        return max(super().workspace(X), _WHITENING_COPIES * self.size_on(X) ** 2)
+
+
 @dataclass(frozen=True)
-class RadialBasis(Basis):
+class RadialBasis(CentredBasis):
     """Gaussian radial basis functions (RBFs), centred on random training examples.
 
     They are whitened by the centres' kernel matrix to the power −½, which is the
@@ -124,18 +141,3 @@ class RadialBasis(Basis):
             width = self.stretch * (spread if spread > 0 else 1.0)
         whitening = inverse_root(gaussian_kernel(centres, centres, width))
         return RadialFeatures(centres, width, whitening)
-
-    def size(self, n_features: int) -> int:
-        """Return M, the largest number of features."""
-        return int(self.n_centres)
-
-    def size_on(self, X: Array) -> int:
-        """Return at most one feature for each example; refuse too many to whiten."""
-        size = min(int(self.n_centres), len(X))
-        refuse_oversize(
-            _WHITENING_COPIES * size**2,
-            BASIS_LIMIT,
-            f"{self!r} would make and whiten {size:,} features",
-            "Use fewer centres: a few hundred usually do.",
-        )
-        return size

@@ -10,8 +10,7 @@ from scipy.linalg import cholesky, solve_triangular
 from softmaxlab._support.arrays import Array, Labels
 from softmaxlab._support.kernels import laplacian_kernel, mutual_information, relevances
 from softmaxlab._support.validation import require_choice, require_count
-from softmaxlab.bases.interface import Basis
-from softmaxlab.bases.radial import RadialBasis, distinct_rows, gaussian_kernel
+from softmaxlab.bases.radial import CentredBasis, distinct_rows, gaussian_kernel
 from softmaxlab.loss import one_hot
 
 # These were chosen on the benchmark's development datasets.
@@ -129,7 +128,7 @@ class SimilarityFeatures:
 
 
 @dataclass(frozen=True)
-class Similarities(Basis):
+class Similarities(CentredBasis):
     """Nyström features of a kernel whose inputs are weighted by mutual information.
 
     The kernel is a Gaussian (RBF) kernel on the standardised features, a Laplacian
@@ -194,14 +193,6 @@ class Similarities(Basis):
         chances = floored / floored.sum()
         centres = rng.choice(rows, self.n_centres, replace=False, p=chances)
         return self._nystrom(coordinates, centres)
-
-    def size(self, n_features: int) -> int:
-        """Return M, the largest number of columns."""
-        return int(self.n_centres)
-
-    def size_on(self, X: Array) -> int:
-        """Return at most one column for each example; refuse too many to whiten."""
-        return RadialBasis(self.n_centres).size_on(X)
 
     def _coordinates(
         self, X: Array, labels: Labels, weights: Array

@@ -3,32 +3,29 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from softmaxlab._support.arrays import Array, dense, row_blocks, sum_of_squares
-from softmaxlab._support.memory import (
-    BASIS_LIMIT,
-    FIT_LIMIT,
-    in_digits,
-    refuse_oversize,
+from softmaxlab._support.memory import FIT_LIMIT, refuse_oversize
+from softmaxlab.bases.interface import (
+    SMALLER_BASIS,
+    Basis,
+    Expansion,
+    expand,
+    refuse_wide,
 )
-from softmaxlab.bases import Basis, Expansion, FixedBasis
-from softmaxlab.bases.borrowed import Borrowed, BorrowedFeatures, require_columns
 from softmaxlab.fitting.inputs import TrainingSet
 from softmaxlab.fitting.scaling import SCALINGS, Scaler, standard
 from softmaxlab.softmax import add_bias_column
 
+SizeCheck: TypeAlias = Callable[[int], None]
+
 _LARGEST_FEATURE = 1e100  # the Hessian sums squares, and those must not overflow
-_COPIES_TO_FIT = 3  # the copies of its input that a basis may hold while it is fitted
 _TINY = 1e-8  # a feature this small beside the largest value may be rounding error
 _PERTURBATION = 1e-12  # relative: a few thousand units in the last place
 _PROBED_ROWS = 100  # the examples that are perturbed
-_SMALLER_BASIS = (
-    "Lower the degree or the number of knots, centres or units, leave out the cross "
-    "terms, or fit on fewer examples or features."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +53,7 @@ class FeatureMap:
                 block = self.scaler(block)
             _refuse_huge(block, "X holds a value")
             for basis, size in zip(self.bases, self.sizes[1:], strict=True):
-                block = _expand(basis, block)
-                _check_columns(block, size)
+                block = _finite(expand(basis, block, size))
             if self.basis_scaler is not None:
                 block = self.basis_scaler(block)
             yield rows, block
@@ -86,7 +82,7 @@ def fit_features(
     bases: Sequence[Basis],
     scale_basis: bool,
     rng: np.random.Generator,
-    check_size: Callable[[int], None],
+    check_size: SizeCheck,
 ) -> tuple[FeatureMap, Array]:
     """Learn the scaling and each basis in turn; return the map and the training X′.
 
@@ -101,51 +97,35 @@ def fit_features(
     features = FeatureMap(scaler, (), (X.shape[1],))
     design = features.design(X)
     for place, basis in enumerate(bases):
-        check = check_size if place == len(bases) - 1 else None
         given = design[:, :-1]
-        if not isinstance(basis, FixedBasis):
-            _refuse_large_input(basis, X, given, _COPIES_TO_FIT * given.size)
-        _refuse_wide_chain(bases[place:], given, check_size)
+        _check_memory(X, given, bases[place:], basis.size_on(given), check_size)
         try:
-            fitted, design = _fit_basis(basis, given, rows, rng, check)
+            fitted, made = basis.fit_transform(
+                given, rng, rows.codes, rows.loss_weights
+            )
+            size = expand(fitted, given[:2]).shape[1]
+            _check_memory(X, given, bases[place:], size, check_size)
+            if made is None:
+                design = FeatureMap(None, (fitted,), (given.shape[1], size)).design(
+                    given
+                )
+            else:
+                block = _finite(expand(lambda _: made, given, size))  # noqa: B023
+                design = np.ascontiguousarray(add_bias_column(block))
         except MemoryError as error:
             raise ValueError(
                 f"{basis!r} ran out of memory on {given.shape[1]:,} features of "
-                f"{len(X):,} examples. {_SMALLER_BASIS}"
+                f"{len(X):,} examples. {SMALLER_BASIS}"
             ) from error
-        sizes = (*features.sizes, design.shape[1] - 1)
-        features = FeatureMap(scaler, (*features.bases, fitted), sizes)
+        features = FeatureMap(
+            scaler, (*features.bases, fitted), (*features.sizes, size)
+        )
     if scale_basis:
         basis_scaler = _basis_scaler(features, rows, design[:, :-1])
         design[:, :-1] -= basis_scaler.origin
         design[:, :-1] /= basis_scaler.unit
         features = replace(features, basis_scaler=basis_scaler)
     return features, design
-
-
-def _fit_basis(
-    basis: Basis,
-    given: Array,
-    rows: TrainingSet,
-    rng: np.random.Generator,
-    check_size: Callable[[int], None] | None,
-) -> tuple[Expansion, Array]:
-    """Return the fitted basis, and its features of the training set with the ones."""
-    arguments = given, rng, rows.codes, rows.loss_weights
-    fitted: Expansion
-    if isinstance(basis, Borrowed):
-        _refuse_oversize(basis, len(given), basis.pilot_size(given), check_size)
-        fitted, made = basis.fit_transform(*arguments)
-    else:
-        fitted, made = basis.fit(*arguments), None
-    size = _expand(fitted, given[:2]).shape[1]
-    _refuse_oversize(basis, len(given), size, check_size)
-    _refuse_large_input(basis, rows.X, given, len(given) * size)
-    if made is None:
-        return fitted, FeatureMap(None, (fitted,), (given.shape[1], size)).design(given)
-    block = _expand(lambda _: dense(made), given)
-    _check_columns(block, size)
-    return fitted, np.ascontiguousarray(add_bias_column(block))
 
 
 def _basis_scaler(features: FeatureMap, rows: TrainingSet, expanded: Array) -> Scaler:
@@ -168,41 +148,34 @@ def _basis_scaler(features: FeatureMap, rows: TrainingSet, expanded: Array) -> S
     return scaler
 
 
-def _refuse_wide_chain(
-    bases: Sequence[Basis], given: Array, check_size: Callable[[int], None]
+def _check_memory(
+    X: Array, given: Array, bases: Sequence[Basis], size: int, check_size: SizeCheck
 ) -> None:
-    """Check the width of each basis before any is trained, as far as it is known."""
-    n_rows = len(given)
-    for place, basis in enumerate(bases, start=1):
-        size = basis.size_on(given)
-        _refuse_oversize(
-            basis, n_rows, size, check_size if place == len(bases) else None
-        )
-        if not basis.exact_size:
-            break
+    """Check the first basis, which makes ``size`` features, and look ahead."""
+    (basis, *later), n_rows = bases, len(X)
+    refuse_wide(basis, n_rows, size)
+    refuse_oversize(
+        X.size + given.size + max(n_rows * size, basis.workspace(given)),
+        FIT_LIMIT,
+        f"{basis!r} would be given {given.shape[1]:,} features of {n_rows:,} examples",
+        SMALLER_BASIS,
+    )
+    if not later:
+        check_size(size)
+    elif basis.exact_size:
         # Stands in for features that do not exist yet, and takes no memory.
-        given = np.broadcast_to(np.arange(float(n_rows))[:, None], (n_rows, size))
+        made = np.broadcast_to(np.arange(float(n_rows))[:, None], (n_rows, size))
+        _check_memory(X, made, later, later[0].size_on(made), check_size)
 
 
-def _expand(basis: Callable[[Array], Array], X: Array) -> Array:
-    with np.errstate(all="ignore"):  # NaN and infinity are reported by name later
-        block = np.asarray(basis(X), dtype=float)
-    if block.ndim != 2 or len(block) != len(X):
-        raise ValueError(
-            f"The basis turned an array of shape {X.shape} into one of shape "
-            f"{block.shape}. It must return one row for each row."
-        )
-    return block
-
-
-def _check_columns(block: Array, size: int) -> None:
-    require_columns(block, size)
-    if not np.isfinite(block).all():
+def _finite(block: Array) -> Array:
+    if not (sum_of_squares(block) < np.inf or np.isfinite(block).all()):
         raise ValueError(
             "The basis returned NaN or infinity. It sees the features after scaling, "
             "so they can be 0 or negative: change the basis, its degree or the scaling."
         )
     _refuse_huge(block, "The basis returned a value")
+    return block
 
 
 def _refuse_huge(values: Array, subject: str) -> None:
@@ -214,31 +187,10 @@ def _refuse_huge(values: Array, subject: str) -> None:
         )
 
 
-def _refuse_oversize(
-    basis: Basis, n_rows: int, size: int, check_size: Callable[[int], None] | None
-) -> None:
-    refuse_oversize(
-        n_rows * size,
-        BASIS_LIMIT,
-        f"{basis!r} would make {in_digits(size)} features for {n_rows:,} examples",
-        _SMALLER_BASIS,
-    )
-    if check_size is not None:
-        check_size(size)
-
-
-def _refuse_large_input(basis: Basis, X: Array, given: Array, more: int) -> None:
-    """Refuse a basis whose own arrays do not fit in memory beside X and its input."""
-    refuse_oversize(
-        X.size + given.size + more,
-        FIT_LIMIT,
-        f"{basis!r} would be given {given.shape[1]:,} features for {len(X):,} examples",
-        "Fit on fewer examples, or give it fewer features.",
-    )
-
-
 def _from_released(scaler: Any, basis: Any, size: int) -> dict[str, Any]:
     """Translate a released pickle, which holds a scikit-learn scaler and one basis."""
+    from softmaxlab.bases.borrowed import BorrowedFeatures
+
     if hasattr(scaler, "mean_"):
         scaler = Scaler(scaler.mean_, scaler.scale_)
     elif scaler is not None:

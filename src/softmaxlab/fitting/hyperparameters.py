@@ -1,7 +1,6 @@
 """Read the classifier's hyperparameters, and get and set the nested ones."""
 
 import copy
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
@@ -11,7 +10,6 @@ from sklearn.base import clone
 
 from softmaxlab._support.wording import listing
 from softmaxlab.bases import Basis
-from softmaxlab.bases.borrowed import Borrowed
 from softmaxlab.penalties import L1, L2, Penalty
 from softmaxlab.solvers import SGD, AdaGrad, Adam, Newton, Solver
 
@@ -31,6 +29,8 @@ def read_bases(given: Any) -> list[Basis]:
     if isinstance(given, Basis):
         return [given]
     if _has_methods(given, "fit", "transform") or _has_methods(given, "__call__"):
+        from softmaxlab.bases.borrowed import Borrowed  # slow to import
+
         return [Borrowed(given)]
     raise ValueError(
         "basis must be None, a Basis such as Powers(3), Splines() or RadialBasis(100), "
@@ -113,23 +113,15 @@ def _has_methods(given: Any, *names: str) -> bool:
 
 
 def _unnamed(name: str, given: Any) -> Any:
-    if isinstance(given, str):
-        return _NAMED.get(name, {}).get(given, given)
-    return given
+    return _NAMED.get(name, {}).get(given, given) if isinstance(given, str) else given
 
 
-def _split(
-    changes: Mapping[str, Any],
-) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-    plain: dict[str, Any] = {}
-    inner: dict[str, dict[str, Any]] = defaultdict(dict)
-    for key, value in changes.items():
-        name, _, rest = key.partition("__")
-        if rest:
-            inner[name][rest] = value
-        else:
-            plain[name] = value
-    return plain, inner
+def _split(changes: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the plain changes, and for each ``a`` those given as ``a__b``."""
+    inner: dict[str, Any] = {}
+    for name, _, rest in (key.partition("__") for key in changes if "__" in key):
+        inner.setdefault(name, {})[rest] = changes[f"{name}__{rest}"]
+    return {key: value for key, value in changes.items() if "__" not in key}, inner
 
 
 def parameters_of(part: Any) -> dict[str, Any]:

@@ -37,7 +37,8 @@ def read_rows(model: Any, X: Any, *, reset: bool) -> Any:
     if issparse(X):
         return validate_data(model, X, reset=reset, accept_sparse="csr", dtype=float)
     # scikit-learn's checks take longer than a small fit, so skip those that would pass.
-    cells = X.to_numpy() if isinstance(X, pd.DataFrame) else X
+    numeric = isinstance(X, pd.DataFrame) and all(t.kind in "fiub" for t in X.dtypes)
+    cells = X.to_numpy(float, na_value=np.nan) if numeric else X
     plain = type(cells) is np.ndarray and cells.dtype.kind in "fiub"
     if plain and cells.ndim == 2 and cells.size:
         values = cells.astype(float, copy=False)
@@ -258,7 +259,7 @@ def training_set(
         kept = weights > 0
         X, labels, counts, weights = X[kept], labels[kept], counts[kept], weights[kept]
     classes, codes = number_labels(labels)
-    if np.ptp(weights) == 0:
+    if (weights == weights[0]).all():
         return TrainingSet(X, classes, codes, counts, None)
     weights = weights * (counts.sum() / weights.sum())  # keep the total weight
     return TrainingSet(X, classes, codes, counts, weights)

@@ -26,13 +26,12 @@ def check_penalty(objective: Objective) -> None:
     value, gradient = penalty.value(W.copy()), penalty.gradient(W.copy())
     if value is None or np.ndim(value) > 0:
         raise ValueError(
-            f"{name}.value returned {_described(value)}. It must return one number, "
-            "such as a sum over all the weights."
+            f"{name}.value must return one number, such as a sum over all the weights."
         )
     if np.shape(gradient) != W.shape:
         raise ValueError(
-            f"{name}.gradient returned {_described(gradient)}. It must return an "
-            f"array shaped like W, {W.shape}."
+            f"{name}.gradient returned the shape {np.shape(gradient)}. It must return "
+            f"an array shaped like W, {W.shape}."
         )
     # No weight changes sign along this direction, so no kink at 0 is crossed.
     step = _STEP * rng.random(W.shape) * W
@@ -83,10 +82,3 @@ def _too_large(objective: Objective, W: Array) -> bool:
     saved = objective.penalty_value(W) - objective.penalty_value(_SHRINKAGE * W)
     decrease = value - objective.value(_SHRINKAGE * W)
     return saved > _MIN_SAVING * value and decrease > saved / 2
-
-
-def _described(answer: Any) -> str:
-    if answer is None:
-        return "None"
-    shape = np.shape(answer)
-    return f"an array of shape {shape}" if shape else "one number"

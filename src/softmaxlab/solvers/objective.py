@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from softmaxlab._support.arrays import Array
+from softmaxlab._support.arrays import Array, weighted_squares
 from softmaxlab.loss import loss_and_gradient, loss_gradient, mean_weights
 from softmaxlab.penalties import L2, Penalty
 from softmaxlab.softmax import linear_scores
@@ -198,7 +198,7 @@ class Objective:
     @cached_property
     def mean_weights(self) -> Array:
         """The sample weights, scaled to sum to 1, as a column."""
-        return np.ones((len(self.X), 1)) * mean_weights(len(self.X), self.weights)
+        return np.full((len(self.X), 1), mean_weights(len(self.X), self.weights))
 
     @cached_property
     def squared_norms(self) -> Array:
@@ -209,8 +209,7 @@ class Objective:
     @cached_property
     def mean_squares(self) -> Array:
         """The mean of x² for each column of X′, as a column."""
-        squares: Array = np.einsum("nm,nm->m", self.X, self.X) / len(self.X)
-        return squares[:, None]
+        return weighted_squares(self.X, self.mean_weights[:, 0])[:, None]
 
     @cached_property
     def _labels_by_class(self) -> Array:

@@ -66,6 +66,8 @@ def minimise_quadratic(
 
 def _trials(w: Array, step: Array, signs: Array) -> Array:
     """Return points along the step, one per row, with no weight carried past 0."""
+    if (signs * (w + step) >= 0).all():
+        return (w + step)[None]
     crossing = signs * step < 0
     reach = np.divide(-w, step, out=np.full_like(w, np.inf), where=crossing)
     stops = np.append(np.sort(reach[(reach > 0) & (reach < 1)]), 1.0)

@@ -96,7 +96,8 @@ def _all_at_once(objective: Objective, S: Array, chosen: Mask) -> Array:
     classes, columns = chosen.nonzero()
     used = chosen.any(axis=0)
     places = used.cumsum()[columns] - 1
-    S, rest, roots = S.T, complements(S).T, np.sqrt(objective.mean_weights.T)
+    S, roots = S.T, np.sqrt(objective.mean_weights.T)
+    rest = (1 - np.eye(len(S))) @ S  # 1 − S, with no digits lost near 1
     H: Any = 0
     within: Any = 0
     for rows in row_blocks(S.shape[1], min(2 * len(classes) + 1, _MAX_WIDTH)):
@@ -110,19 +111,6 @@ def _all_at_once(objective: Objective, S: Array, chosen: Mask) -> Array:
     return np.asarray(H)
 
 
-def complements(S: Array) -> Array:
-    """Return 1 − S, which for a probability near 1 is the sum of the others.
-
-    Examples
-    --------
-    >>> complements(np.array([[1.0, 1e-30, 2e-30]]))
-    array([[3.e-30, 1.e+00, 1.e+00]])
-    """
-    large = S > 0.75
-    others = (S * ~large).sum(axis=1, keepdims=True)
-    return np.where(large, others, 1 - S)
-
-
 def factorise(H: Array, ridge: Array | float = 0.0) -> Operator:
     """Return the product with (H + diag(ridge))⁻¹, by Cholesky's factorisation.
 
@@ -131,10 +119,11 @@ def factorise(H: Array, ridge: Array | float = 0.0) -> Operator:
     """
     diagonal = H.diagonal().astype(float) + ridge
     diagonal[diagonal <= 0] = 1.0
+    dpotrf = _linalg().lapack.dpotrf
     for jitter in _JITTERS:
         raised = H.astype(float, order="C")
         raised.ravel()[:: len(H) + 1] = diagonal * (1 + jitter)
-        factor, failure = _linalg().lapack.dpotrf(raised.T, 1, 0, 1)  # lower, in place
+        factor, failure = dpotrf(raised.T, lower=True, clean=False, overwrite_a=True)
         if not failure:
             return partial(_solve_factorised, factor)
     raise ValueError(

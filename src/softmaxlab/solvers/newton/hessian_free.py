@@ -5,10 +5,11 @@ Here a vector has a row for each class, and its rows sum to 0. For two classes t
 row is enough.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from softmaxlab._support.arrays import Array, row_blocks
-from softmaxlab.solvers.newton.costs import Costs
 from softmaxlab.solvers.newton.curvature import Operator
 from softmaxlab.solvers.newton.preconditioner import block_inverses
 from softmaxlab.solvers.newton.reduced import pair_curvature, reduced_step
@@ -18,6 +19,15 @@ _MAX_ITERATIONS = 500
 # CG stops when what it could still gain is this fraction of what it has gained. The
 # forcing term shrinks with the predicted decrease, for superlinear convergence.
 _MAX_FORCING, _MIN_FORCING = 0.06, 1e-5
+
+
+class Costs(NamedTuple):
+    """One CG iteration; its preconditioner's blocks; a step from the full Hessian."""
+
+    iteration: float
+    block: float
+    all_blocks: float
+    direct_step: float
 
 
 class Hessian:

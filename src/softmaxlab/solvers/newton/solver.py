@@ -14,14 +14,13 @@ from softmaxlab._support.wording import Note
 from softmaxlab.i18n import tr
 from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers.newton.coordinates import Coordinates, orthogonalised, recentred
-from softmaxlab.solvers.newton.costs import MAX_BLOCK_ENTRIES, MAX_DENSE_WEIGHTS
 from softmaxlab.solvers.newton.damped import Run, newton_loop
-from softmaxlab.solvers.newton.proximal import (
-    MAX_WEIGHTS,
-    ProximalStep,
-    sparsest_shift,
+from softmaxlab.solvers.newton.proximal import MAX_WEIGHTS, sparsest_shift
+from softmaxlab.solvers.newton.steps import (
+    MAX_BLOCK_ENTRIES,
+    MAX_DENSE_WEIGHTS,
+    step_rule,
 )
-from softmaxlab.solvers.newton.steps import step_rule
 from softmaxlab.solvers.newton.stopping import coordinate_decrease
 from softmaxlab.solvers.objective import Objective, Solution, centred
 
@@ -102,7 +101,7 @@ class Newton:
         """Return its peak memory, in floats, beyond that of the objective."""
         _require_l1_or_l2(penalty)
         n_weights = n_columns * n_classes
-        # X′ recentred, and its curved rows; the line search's scores; a step's vectors.
+        # X′ recentred, and in single precision; the line search's scores; a step's vectors.
         numbers = 2 * n_rows * n_columns + 7 * n_rows * n_classes + 10 * n_weights
         if penalty.strength == 0:  # the orthogonal columns, and the maps to them
             numbers += (n_rows + 5 * min(n_rows, n_columns)) * n_columns
@@ -117,9 +116,8 @@ class Newton:
     def _run(
         self, inner: Coordinates, start: Array, max_steps: int, show: Gauge
     ) -> Run:
-        rule, W = step_rule(inner.objective), inner.enter(start)
-        if not isinstance(rule, ProximalStep):
-            W = centred(W)
+        rule = step_rule(inner.objective)
+        W = _canonical_shift(inner.objective, inner.enter(start))
 
         def shown_rule(*arguments: Any) -> tuple[Array, float]:
             step, predicted = rule(*arguments)
@@ -201,9 +199,7 @@ def _with_rounding_error(moved: Coordinates, W: Array, run: Run) -> Run:
         return run
     reached = run.history[-1]
     lost = (objective.value(V) - reached) / max(reached, objective.floor)
-    if lost <= _NEGLIGIBLE:
-        return run
-    return run._replace(residual=max(run.residual, lost))
+    return run._replace(residual=max(run.residual, lost)) if lost > _NEGLIGIBLE else run
 
 
 def _separates(objective: Objective, run: Run) -> bool:
@@ -211,9 +207,7 @@ def _separates(objective: Objective, run: Run) -> bool:
     for direction in (run.W, run.step):
         Z = objective.scores(direction)
         margins = np.sum(Z * objective.Y, axis=1, keepdims=True) - Z
-        if (
-            margins.max() > _MIN_MARGIN
-            and margins.min() >= -_MARGIN_SLACK * margins.max()
-        ):
+        growth = margins.max()
+        if growth > _MIN_MARGIN and margins.min() >= -_MARGIN_SLACK * growth:
             return True
     return False
