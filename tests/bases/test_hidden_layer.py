@@ -118,7 +118,7 @@ def test_a_bad_hyperparameter_is_named(setting):
 
 def test_what_cannot_be_trained_is_refused_with_the_remedy():
     X, y = np.arange(8.0).reshape(4, 2), [0, 1, 0, 1]
-    with pytest.raises(ValueError, match="GB of memory.*or units"):
+    with pytest.raises(ValueError, match=r"GB of memory.*or units"):
         SoftmaxClassifier(HiddenLayer(10**7)).fit(X, y)
     with pytest.raises(ValueError, match="Lower learning_rate"):
         SoftmaxClassifier(HiddenLayer(4, learning_rate=1e300, steps=9)).fit(X, y)

@@ -169,7 +169,8 @@ class HiddenLayer(Basis):
     def workspace(self, X: Array) -> int:
         """Return the peak memory of a fit to X, in floats."""
         layer = _COPIES_OF_V * int(self.n_units) * (X.shape[1] + int(self.batch_size))
-        return super().workspace(X) + layer + self._steps(len(X)) * int(self.batch_size)
+        batches = self._steps(len(X)) * int(self.batch_size)
+        return int(super().workspace(X) + layer + batches)
 
     def _steps(self, n_rows: int) -> int:
         if self.steps is not None:

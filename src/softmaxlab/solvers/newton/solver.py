@@ -101,7 +101,7 @@ class Newton:
         """Return its peak memory, in floats, beyond that of the objective."""
         _require_l1_or_l2(penalty)
         n_weights = n_columns * n_classes
-        # X′ recentred, and in single precision; the line search's scores; a step's vectors.
+        # Two copies of X′, the line search's scores, and a step's vectors.
         numbers = 2 * n_rows * n_columns + 7 * n_rows * n_classes + 10 * n_weights
         if penalty.strength == 0:  # the orthogonal columns, and the maps to them
             numbers += (n_rows + 5 * min(n_rows, n_columns)) * n_columns
