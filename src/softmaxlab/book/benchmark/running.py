@@ -11,7 +11,7 @@ import pandas as pd
 from softmaxlab.data import SUITE, Dataset, load_dataset
 from softmaxlab.data.pmlb import PMLB, load_pmlb
 from softmaxlab.evaluation import compare
-from softmaxlab.tuning.folds import repeat_groups
+from softmaxlab.tuning.folds import duplicate_row_ids
 
 DEVELOPMENT, CONFIRMATION = SUITE, PMLB
 _LEAST_PROBABILITY = 1e-3  # a forest's probability of 0 would make the loss infinite
@@ -59,7 +59,7 @@ def run(data: Dataset, models: Mapping[str, Any], folds: int) -> pd.DataFrame:
 
     Duplicate rows, or the dataset's own groups, stay together in the inner folds too.
     """
-    groups = repeat_groups(data.X) if data.groups is None else data.groups
+    groups = duplicate_row_ids(data.X) if data.groups is None else data.groups
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # the notes
         result = compare(data.X, data.y, models, folds, n_jobs=1, groups=groups)
     rows = []
