@@ -21,7 +21,10 @@ from softmaxlab.book import benchmark, experiments
 from softmaxlab.book.benchmark.analysis import record
 from softmaxlab.data import Dataset
 from softmaxlab.data.download import PUBLISHED
+from softmaxlab.data.installed import INSTALLED
+from softmaxlab.data.studies import STUDIES
 from softmaxlab.evaluation.intervals import Interval, corrected_interval
+from softmaxlab.evaluation.leakage import find_leak
 
 # Accuracy in %, log-loss and seconds. The first two datasets are one source.
 SCORES = {
@@ -208,3 +211,15 @@ def test_splines_beside_a_kernel_add_ramps_of_no_greater_norm():
     assert_allclose(both(X)[:, :20], kernel(X))
     assert np.linalg.norm(both(X + 99)[:, 20:], axis=1) == pytest.approx(1)
     assert len(both.names("abcd")) == both(X).shape[1]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not os.environ.get("SOFTMAXLAB_DATA"), reason="needs the datasets")
+def test_the_test_for_leaks_reports_only_the_datasets_that_the_chapter_names():
+    reported = set()
+    for name in (*benchmark.CONFIRMATION, *benchmark.DEVELOPMENT, *STUDIES, *INSTALLED):
+        data = benchmark.load(name)
+        folds = np.random.default_rng(0).integers(10, size=len(data.y))
+        if find_leak(data.X, pd.factorize(data.y)[0], folds):
+            reported.add(name)
+    assert reported == {"shuttle", "mushroom"}
