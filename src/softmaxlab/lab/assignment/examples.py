@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.validation import require_count
-from softmaxlab._support.wording import fold, quote, quotes
+from softmaxlab._support.wording import Note, fold, quote, quotes
 from softmaxlab.i18n import tr
 from softmaxlab.lab.assignment.cells import Json, settings_of
 from softmaxlab.lab.assignment.rubric import assignment_in, default_path
@@ -106,15 +106,18 @@ def _read(dataset: str, target: str | int, folder: Path) -> dict[str, Any]:
     """Read a dataset with the whole library, and one-hot encode its text."""
     from softmaxlab.data import load_dataset, read_table
     from softmaxlab.evaluation.encoding import TableEncoder
+    from softmaxlab.evaluation.preparing import prepare
+    from softmaxlab.tuning.folds import duplicate_row_ids
 
     is_file = Path(dataset).suffix
     data = read_table(folder / dataset, target) if is_file else load_dataset(dataset)
-    table = data.X
-    by = list(table.columns) if data.groups is None else data.groups
-    groups = table.groupby(by, dropna=False).ngroup().to_numpy()
+    prepared = prepare(data.X, data.y)  # it finds subjects, and blocks of time
+    table, y, groups = prepared.X, prepared.y, prepared.groups
+    groups = duplicate_row_ids(table) if groups is None else groups
     encoder = TableEncoder().fit(table)
     X = encoder.transform(table).to_numpy(float, copy=True)
     numbers = table[encoder.numeric_]  # they come first; each fold imputes its own
     X[:, : numbers.shape[1]][numbers.isna().to_numpy(bool)] = np.nan
-    about = np.array([*filter(None, [data.credit]), *data.notes], dtype=str)
-    return {"X": X, "y": np.asarray(data.y, str), "groups": groups, "about": about}
+    findings = [Note.of(note).finding for note in data.notes]
+    about = np.array([*filter(None, [data.credit]), *findings], dtype=str)
+    return {"X": X, "y": np.asarray(y, str), "groups": groups, "about": about}
