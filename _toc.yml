@@ -46,3 +46,4 @@ parts:
       - file: chapters/25-api
       - file: chapters/26-glossary
       - file: chapters/27-bibliography
+      - file: chapters/28-licences

@@ -18,7 +18,11 @@ from tools.cache import code_in_chinese
 from tools.site.code import in_code, translate_cells
 from tools.site.words import word
 
-IN_ENGLISH = ("api", "bibliography")  # of these pages, only the title is translated
+IN_ENGLISH = (
+    "api",
+    "bibliography",
+    "licences",
+)  # of these pages, only the title is translated
 NOT_TRANSLATED = "〔未翻译〕"
 _HEADING = re.compile(r"(?m)^#+ (.+)")
 _LISTING = re.compile(r"(?s)(?<=```python\n).*?(?=```)")
@@ -105,7 +109,10 @@ def link_to_twin(app: Sphinx, name: str, template: str, context: dict, _) -> Non
     code, label = ("en", "English") if chinese else ("zh-CN", "中文")
     link = f'<a href="{address.as_posix()}" lang="{code}" hreflang="{code}">{label}</a>'
     notice = f"{word('translated')} " if chinese else ""
-    context["body"] = f'<p class="twin">{notice}{link}</p>{context["body"]}'
+    body = context["body"]
+    if chinese:  # the editions share the files that run Python
+        body = body.replace('href="../_live/', 'href="../../_live/')
+    context["body"] = f'<p class="twin">{notice}{link}</p>{body}'
 
 
 def connect(app: Sphinx) -> None:

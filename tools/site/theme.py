@@ -1,5 +1,8 @@
 """A quiet theme, whose buttons appear once the book is published."""
 
+from importlib.metadata import files
+from pathlib import Path
+
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -7,6 +10,10 @@ from tools.site.words import word
 
 # Jupyter Book adds these to every page. Thebe needs a server, and its script is faulty.
 UNUSED_ASSETS = ("thebe", "THEBE", "sphinx-design", "design-tabs", "togglebutton")
+WITH_ASSETS = [
+    *("sphinx", "pydata-sphinx-theme", "sphinx-book-theme", "myst-nb"),
+    *("sphinx-copybutton", "sphinx-design", "sphinx-thebe", "sphinx-togglebutton"),
+]
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -38,6 +45,20 @@ def drop_unused_assets(app: Sphinx, name: str, template: str, context: dict, _) 
         ]
 
 
+def write_notices(app: Sphinx, error: Exception | None) -> None:
+    """Gather the licences of the packages whose scripts and styles the site holds."""
+    if not error:
+        notices = [
+            f"{name}\n\n{file.read_text('utf-8')}"
+            for name in WITH_ASSETS
+            for file in files(name)
+            if file.name.startswith("LICENSE") and "dist-info" in file.parts[0]
+        ]
+        path = Path(app.outdir, "_static", "licences", "sphinx.txt")
+        path.write_text("\n\n".join(notices), "utf-8")
+
+
 def connect(app: Sphinx) -> None:
+    app.connect("build-finished", write_notices)
     app.connect("config-inited", configure)
     app.connect("html-page-context", drop_unused_assets, priority=900)
