@@ -54,7 +54,9 @@ def time_tuning(X, y):
     """Tune on every second example, and score on the others."""
     X = TableEncoder().fit_transform(X).to_numpy()
     for model in TunedSoftmax(), make_pipeline(StandardScaler(), peer_search(y, 0.5)):
-        predicted, seconds = timed(lambda m=model: m.fit(X[::2], y[::2]).predict(X[1::2]))
+        predicted, seconds = timed(
+            lambda m=model: m.fit(X[::2], y[::2]).predict(X[1::2])
+        )
         yield np.mean(predicted == y[1::2]), seconds
 
 

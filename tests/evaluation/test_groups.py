@@ -59,7 +59,7 @@ def test_every_split_is_whole_and_even_in_size_and_class(n_groups):
     rng = np.random.default_rng(0)
     groups = np.repeat(np.arange(n_groups), rng.integers(1, 9, n_groups))
     codes = rng.choice(3, n_groups, p=[0.5, 0.3, 0.2])[groups]
-    splits = split_data(prepare(codes[:, None], codes, groups), 4, 3, seed=0).folds
+    splits = split_data(prepare(codes[:, None], codes, groups), 4, 3, seed=0)[0]
     assert len(splits) == 3
     for split, slack in zip(splits, [0.15, 0.35, 0.35], strict=True):
         counts = pd.crosstab(split, codes)

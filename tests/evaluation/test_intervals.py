@@ -22,7 +22,6 @@ def test_one_repeat():
 def test_repeats_shrink_only_the_first_term_of_the_factor():
     expected = around(2.5706 * ((1 / 6 + 1 / 2) * 0.8e-4) ** 0.5)
     assert corrected_interval(TWO_REPEATS) == expected
-    assert corrected_interval(TWO_REPEATS.ravel(), folds=3) == expected
 
 
 def test_a_joint_interval_divides_alpha_and_keeps_the_factor_of_one_repeat():
@@ -39,13 +38,10 @@ def test_significant_means_that_0_is_left_out(low, high, significant):
     assert Interval((low + high) / 2, low, high).significant == significant
 
 
-@pytest.mark.parametrize(
-    ("differences", "folds", "message"),
-    [([0.1], None, "folds"), ([1, 2, 3], 2, "whole repeats"), ([], 2, "whole repeats")],
-)
-def test_too_few_or_stray_differences_are_refused(differences, folds, message):
-    with pytest.raises(ValueError, match=message):
-        corrected_interval(differences, folds)
+@pytest.mark.parametrize("differences", [[0.1], []])
+def test_too_few_differences_are_refused(differences):
+    with pytest.raises(ValueError, match="2 folds"):
+        corrected_interval(differences)
 
 
 def test_the_sums_are_done_in_double_precision():

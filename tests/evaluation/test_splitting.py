@@ -14,7 +14,7 @@ LINEAR = {"linear": SoftmaxClassifier()}
 def test_a_split_that_only_renumbers_the_folds_is_dropped():
     # Two rows of each class can be paired off in just two ways.
     data = prepare(np.arange(4)[:, None], [0, 0, 1, 1])
-    splits = split_data(data, 2, repeats=12, seed=0).folds
+    splits = split_data(data, 2, repeats=12, seed=0)[0]
     assert sorted(split[0] == split[2] for split in splits) == [False, True]
 
 

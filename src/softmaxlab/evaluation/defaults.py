@@ -9,7 +9,7 @@ from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.i18n import tr
 from softmaxlab.solvers import Newton
 from softmaxlab.tuning.automatic import AutoSoftmax
-from softmaxlab.tuning.budget import most_columns
+from softmaxlab.tuning.budget import most_centres, most_columns
 from softmaxlab.tuning.scoring import class_weight
 from softmaxlab.tuning.search import TunedSoftmax
 
@@ -20,7 +20,6 @@ _SEARCH_CELLS, _FEWEST_SEARCHED = 40_000, 1500
 _ROUGH_SOLVER = Newton(tolerance=1e-2)  # the last 1% of the loss changes few labels
 _BUDGETS_OF_AUTOMATIC = 2.5  # less than it takes alone, since every fold fits it anew
 _STRETCHES = (1, 2)
-_FEWEST_CENTRES = 10
 _FEW_FEATURES = 5  # whose products of three are still few
 
 
@@ -51,9 +50,8 @@ def default_models(
             notes.append(Note(finding, tr("In Python, pass {code}.", code=code)))
     models["automatic"] = automatic = AutoSoftmax()
     if len(X) > _search_size(n_classes):
-        affordable = most_columns(len(X), n_classes, share=_BUDGETS_OF_AUTOMATIC)
-        automatic.max_centres = min(
-            automatic.max_centres, max(_FEWEST_CENTRES, affordable)
+        automatic.max_centres = most_centres(
+            automatic.max_centres, len(X), n_classes, _BUDGETS_OF_AUTOMATIC
         )
     return models, notes
 
@@ -61,8 +59,7 @@ def default_models(
 def _kinds(X: Array, n_classes: int) -> dict[str, list[Basis]]:
     """Return the bases of each kind, the smallest first."""
     n_rows, n_features = X.shape
-    affordable = most_columns(n_rows, n_classes, share=1 / len(_STRETCHES))
-    centres = max(_FEWEST_CENTRES, min(60 + n_rows // 30, affordable))
+    centres = most_centres(60 + n_rows // 30, n_rows, n_classes, 1 / len(_STRETCHES))
     kinds: dict[str, list[Basis]] = {
         "powers": [Powers(2), Powers(3)],
         "cross terms": [Polynomial(2)],

@@ -16,7 +16,7 @@ from softmaxlab.evaluation.leakage import find_leak
 from softmaxlab.evaluation.preparing import category_notes, prepare
 from softmaxlab.evaluation.splitting import split_data, split_notes
 from softmaxlab.tuning.budget import refuse_oversize_encoding
-from softmaxlab.tuning.scoring import METRICS
+from softmaxlab.tuning.scoring import metric_named
 
 
 def compare(
@@ -96,7 +96,7 @@ def compare(
     require_count("folds", folds, 2)
     require_count("repeats", repeats)
     require_count("random_state", random_state, 0)
-    require_choice("scoring", scoring, tuple(METRICS))
+    metric_named(scoring)
     require_choice("split", split, ("auto", "random"))
 
     # 1. Prepare the table.

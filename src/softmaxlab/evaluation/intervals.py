@@ -9,7 +9,6 @@ from scipy.special import stdtrit  # the quantiles of Student's t
 
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.statistics import corrected_margin
-from softmaxlab._support.validation import require_count
 
 ALPHA = 0.05  # the significance level
 
@@ -27,7 +26,7 @@ class Interval(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def corrected_interval(differences: ArrayLike, folds: int | None = None) -> Interval:
+def corrected_interval(differences: ArrayLike) -> Interval:
     """Return the 95% confidence interval of paired differences, one for each fold.
 
     This is the corrected resampled t-test (Nadeau and Bengio, 2003). Any two of F
@@ -39,22 +38,16 @@ def corrected_interval(differences: ArrayLike, folds: int | None = None) -> Inte
     ----------
     differences : array-like
         F numbers, or a row of F for each repeat.
-    folds : int, optional
-        F, where the repeats are laid end to end. By default, the length of a row.
 
     Examples
     --------
     >>> [round(end, 3) for end in corrected_interval([0.01, 0.02, 0.03])]
     [0.02, -0.019, 0.059]
     """
-    values = np.atleast_1d(np.asarray(differences, dtype=float))
-    folds = values.shape[-1] if folds is None else folds
-    require_count("folds", folds, 2)
-    if values.size % folds or not values.size:
-        raise ValueError(
-            f"{values.size} differences do not make whole repeats of {folds} folds."
-        )
-    return _interval(values, folds, values.size // folds, ALPHA)
+    values = np.atleast_2d(np.asarray(differences, dtype=float))
+    if values.shape[1] < 2:
+        raise ValueError("An interval needs the differences of at least 2 folds.")
+    return _interval(values, len(values), ALPHA)
 
 
 def joint_interval(differences: Array, pairs: int) -> Interval:
@@ -65,7 +58,7 @@ def joint_interval(differences: Array, pairs: int) -> Interval:
     They add no data, and on random labels the smaller factor doubles the false
     positives.
     """
-    return _interval(differences, differences.shape[-1], 1, ALPHA / pairs)
+    return _interval(differences, 1, ALPHA / pairs)
 
 
 def against_the_best(scores: Array, best: int) -> list[Interval]:
@@ -77,7 +70,7 @@ def against_the_best(scores: Array, best: int) -> list[Interval]:
     return [joint_interval(each - scores[best], pairs) for each in scores]
 
 
-def _interval(values: Array, folds: int, repeats: int, alpha: float) -> Interval:
+def _interval(values: Array, repeats: int, alpha: float) -> Interval:
     mean, quantile = float(values.mean()), stdtrit(values.size - 1, 1 - alpha / 2)
-    margin = corrected_margin(values, quantile, folds, repeats)
+    margin = corrected_margin(values, quantile, values.shape[-1], repeats)
     return Interval(mean, mean - margin, mean + margin)

@@ -1,7 +1,6 @@
 """Step 2 of a comparison: its outer folds, and what a reader should know of them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,17 +17,13 @@ from softmaxlab.tuning.folds import (
 )
 
 
-class Splits(NamedTuple):
-    """The outer folds."""
-
-    folds: Numbers  # each example's, with a row for each repeat
-    n_distinct: int  # of the rows, if duplicates were kept together; else all of them
-
-
 def split_data(
     data: Prepared, folds: int, repeats: int, seed: int, group_repeats: bool = True
-) -> Splits:
-    """Return each row's fold in each repeat, with groups or duplicates kept whole."""
+) -> tuple[Numbers, int]:
+    """Return each row's fold in each repeat, with groups or duplicates kept whole.
+
+    With that comes the number of rows, not counting duplicates that were kept together.
+    """
     groups, codes, n_distinct = data.groups, data.codes, len(data.y)
     later = np.random.SeedSequence(seed).generate_state(repeats - 1).tolist()
     if groups is None:
@@ -45,7 +40,7 @@ def split_data(
     distinct: dict[bytes, Numbers] = {}
     for split in splits:
         distinct.setdefault(pd.factorize(split)[0].tobytes(), split)
-    return Splits(np.array(list(distinct.values())), n_distinct)
+    return np.array(list(distinct.values())), n_distinct
 
 
 def describe(

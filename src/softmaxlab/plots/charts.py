@@ -21,8 +21,6 @@ from softmaxlab.plots.style import (
     model_colour,
 )
 
-__all__ = ["bars_figure", "intervals_figure", "lines_figure", "shared_legend"]
-
 Panels = pd.DataFrame | Mapping[str, pd.DataFrame]
 _FEW_POINTS = 15  # a curve with more has no markers
 _FEW_TICKS = 6

@@ -13,10 +13,10 @@ from softmaxlab.bases import Similarities
 from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.fitting.hyperparameters import read_seed
 from softmaxlab.solvers import Newton
-from softmaxlab.tuning.budget import most_columns
+from softmaxlab.tuning.budget import most_centres
 from softmaxlab.tuning.paths import Examples, fit_at
 from softmaxlab.tuning.scoring import class_weight
-from softmaxlab.tuning.search import SoftmaxSearch, TunedSoftmax
+from softmaxlab.tuning.search import STRENGTHS, SoftmaxSearch, TunedSoftmax
 
 # Each candidate's name and its sharpness. Of equal candidates the first is taken.
 _CANDIDATES = {"linear": None, "smooth": 0.0, "sharp": 1.0}
@@ -24,7 +24,6 @@ _SOLVER = Newton(tolerance=1e-3)  # far below the noise of cross-validation
 # On a large dataset the last steps take most of the time, and change few predictions.
 _LARGE, _ROUGH_SOLVER = 10_000, Newton(tolerance=3e-2)
 _SEARCH_EXAMPLES, _SEARCH_CENTRES = 1500, 200
-_FEWEST_CENTRES = 10
 _EXAMPLES_PER_CENTRE = 4  # in the final fit, unless that is fewer than the search had
 _FINAL_FIT_BUDGETS = 8  # it is one fit, where a search makes dozens
 
@@ -101,11 +100,10 @@ class AutoSoftmax(SoftmaxSearch):
         sample = sample[np.lexsort([codes[sample], *values[sample].T])]
         groups = None if groups is None else groups[sample]
 
-        centres = min(_SEARCH_CENTRES, self._centres(len(sample), n_classes, budgets=1))
+        wanted = min(_SEARCH_CENTRES, self.max_centres)
+        centres = most_centres(wanted, len(sample), n_classes, share=1)
         candidates = [self._candidate(name, centres, seed) for name in _CANDIDATES]
-        search = TunedSoftmax(
-            candidates, folds=self.folds, random_state=seed, scoring=self.scoring
-        )
+        search = TunedSoftmax(candidates, STRENGTHS, self.folds, seed, self.scoring)
         with one_bar(None, part=0.5):
             search.fit(values[sample], labels[sample], counts[sample], groups)
         found = search.best_estimator_
@@ -116,11 +114,9 @@ class AutoSoftmax(SoftmaxSearch):
         inner_fraction = (self.folds - 1) / self.folds
         strength = found.get_params()["penalty__strength"]
         strength *= inner_fraction * sample_fraction**2
-        n_examples = int(np.count_nonzero(counts))
-        centres = min(
-            max(_SEARCH_CENTRES, n_examples // _EXAMPLES_PER_CENTRE),
-            self._centres(len(values), n_classes, _FINAL_FIT_BUDGETS),
-        )
+        wanted = int(np.count_nonzero(counts)) // _EXAMPLES_PER_CENTRE
+        wanted = min(max(_SEARCH_CENTRES, wanted), self.max_centres)
+        centres = most_centres(wanted, len(values), n_classes, _FINAL_FIT_BUDGETS)
         winner = self._candidate(choice, centres, seed)
         if len(values) > _LARGE and winner.basis is not None:
             winner.solver = _ROUGH_SOLVER
@@ -130,10 +126,6 @@ class AutoSoftmax(SoftmaxSearch):
             pd.Index(list(_CANDIDATES), name="candidate")
         )
         return self
-
-    def _centres(self, n_examples: int, n_classes: int, budgets: float) -> int:
-        affordable = max(_FEWEST_CENTRES, most_columns(n_examples, n_classes, budgets))
-        return min(self.max_centres, affordable)
 
     def _candidate(self, name: str, n_centres: int, seed: int) -> SoftmaxClassifier:
         sharpness = _CANDIDATES[name]

@@ -13,6 +13,7 @@ _PRODUCTS_IN_A_STEP = 100  # with X′: two for each step of conjugate gradients
 # Held at once by a search: the encoded data, its training set, and the inner folds'.
 _COPIES = 6
 _NUMBERS = BASIS_LIMIT // 8  # that all the processes together may hold
+_FEWEST_CENTRES = 10
 
 
 def work(n_rows: int, n_columns: int, n_classes: int) -> int:
@@ -30,6 +31,11 @@ def most_columns(n_rows: int, n_classes: int, share: float = 1.0) -> int:
     return bisect_right(
         widths, share * budget, key=lambda M: work(n_rows, M, n_classes)
     )
+
+
+def most_centres(wanted: int, n_rows: int, n_classes: int, share: float) -> int:
+    """Return the centres wanted, or as many as the budget allows, if that is ten."""
+    return min(wanted, max(_FEWEST_CENTRES, most_columns(n_rows, n_classes, share)))
 
 
 def most_workers(n_rows: int, n_columns: int) -> int:

@@ -1,6 +1,7 @@
 """The validation loss of each candidate along its regularisation path."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,12 +15,15 @@ from softmaxlab.classifier import SoftmaxClassifier
 from softmaxlab.fitting import inputs
 from softmaxlab.fitting.problem import Problem
 from softmaxlab.softmax import log_softmax
+from softmaxlab.solvers import Newton
 from softmaxlab.tuning.adapter import ClassifierAdapter
 from softmaxlab.tuning.folds import Numbers, read_groups, sample_rows
 from softmaxlab.tuning.hyperparameters import with_hyperparameters
 
 _RISE = 1.01  # under a strong penalty the loss is flat, so a smaller rise means nothing
 _SEARCH_PART = 0.9  # of the progress bar; the last fit has the rest
+# The default classifier is well conditioned: this gives its losses to four digits.
+_DEFAULTS, _INNER_SOLVER = (None, "l2", "newton"), Newton(tolerance=1e-6)
 
 Splits = list[tuple[Numbers, Numbers]]  # the training and the validation rows of each
 
@@ -130,6 +134,8 @@ def _predictions(
     """Yield the held-out log-probabilities at each λ, and their columns' classes."""
     if isinstance(candidate, SoftmaxClassifier):  # it can use warm starts
         problem = Problem.of(candidate, *data)
+        if (candidate.basis, candidate.penalty, candidate.solver) == _DEFAULTS:
+            problem = replace(problem, solver=_INNER_SOLVER)
         design = problem.features.design(held)
         for solution in problem.fit_path(strengths):
             yield log_softmax(design @ solution.W), problem.classes
