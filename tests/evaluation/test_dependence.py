@@ -150,7 +150,9 @@ def test_time_gives_blocks_of_time(X):
 @pytest.mark.parametrize(
     "X",
     [
+        WALKS[["a"]],
         WALKS.assign(t=range(300)),
+        WALKS.assign(t=DAYS - DAYS[0]),
         WALKS.assign(seconds=np.exp(NOISE["a"]).cumsum()),
         WALKS.join(NOISE.add_suffix(" step")),
         WALKS[["a", "b"]].join(NOISE.add_suffix(" step")).assign(t=np.arange(300) / 9),
@@ -168,6 +170,11 @@ def test_rows_of_one_date_share_a_block_and_two_folds_leave_blocks_for_tuning():
     assert result.notes == ()
 
 
+def test_the_date_is_taken_and_not_the_time_of_day():
+    X = NOISE.assign(time=[f"{n % 24}:30" for n in range(300)], date=DAYS)
+    assert prepare(X, Y).column == "date"
+
+
 def test_classes_that_were_recorded_in_turn_are_each_cut_into_blocks():
     y = np.arange(300) // 100
     folds = compare(WALKS, y, {"guess": DummyClassifier()}, 5, 1).folds
@@ -182,6 +189,7 @@ def test_classes_that_were_recorded_in_turn_are_each_cut_into_blocks():
         (NOISE.loc[np.arange(300) // 3], Y[np.arange(300) // 3]),
         (NOISE.assign(constant=1), np.sort(Y)),
         (NOISE.assign(date_of_birth=DAYS), Y),
+        (NOISE.assign(date=DAYS.clip(upper=DAYS[9])), Y),
         (np.indices((5, 6, 10)).reshape(3, -1).T, FLIPS),
     ],
 )

@@ -55,25 +55,31 @@ def find_subjects(columns: Columns, codes: Numbers) -> tuple[str, Numbers] | Non
 
 
 def find_dates(columns: Columns) -> tuple[str, "pd.Series[Any]"] | None:
-    """Return the first column of dates that could be when each row was recorded."""
+    """Return the dates that could be when each row was recorded, and their column.
+
+    Of several, it is the one that spans most, and so not the time of day.
+    """
+    found = []
     for name, column in columns.items():
         could_be = column.dtype.kind not in "fiub" or names.names_date(name)
         dates = names.as_dates(column) if could_be and not _BIRTH.search(name) else None
-        is_filled = dates is not None and dates.count() > len(dates) / 2
-        if dates is not None and is_filled and dates.nunique() >= _FEWEST_DATES:
-            return name, dates
-    return None
+        if dates is None or dates.nunique() < _FEWEST_DATES:
+            continue
+        if dates.value_counts(dropna=False).max() < len(dates) / 2:
+            found.append((name, dates))
+    return max(found, key=lambda each: each[1].max() - each[1].min(), default=None)
 
 
 def neighbours_are_alike(table: pd.DataFrame, codes: Numbers) -> bool:
     """Whether each row is far closer to the next of its class than to other rows."""
-    numbers = table.select_dtypes("number").astype(float)
+    numbers = table.select_dtypes("number", exclude="timedelta").astype(float)
     kept = ~numbers.duplicated().to_numpy()  # duplicates share a fold already
     if numbers.empty or kept.sum() <= _FEWEST_NEIGHBOURS + codes.max():
         return False
     n_values = numbers.nunique()
-    if np.log(n_values.clip(lower=1)).sum() < np.log(2 * kept.sum()):
-        return False  # a full grid of values, or a single series, is listed in order
+    is_grid = np.log(n_values.clip(lower=1)).sum() < np.log(2 * kept.sum())
+    if is_grid and (n_values > 1).sum() > 1:  # every combination, listed in order
+        return False
     ranks, codes = numbers[kept].rank(pct=True).fillna(0.5), codes[kept]
     steps = ranks.groupby(codes).diff().dropna()
     unsorted = (steps > 0).any() & (steps < 0).any()
