@@ -17,7 +17,7 @@ from softmaxlab.tuning.scoring import METRICS, Metric
 _MOST_IMPORTANCES = 20
 _MOST_WEIGHT_ROWS = 30
 _MOST_WRITTEN_CLASSES = 14
-_AS_TYPED = "as-typed"  # marks an axis of a user's names, which are never translated
+AS_TYPED = "as-typed"  # marks an axis of a user's names, which are never translated
 
 
 def comparison_figure(comparison: Comparison) -> Figure:
@@ -63,7 +63,7 @@ def importances_figure(importances: pd.DataFrame) -> Figure:
     if metric.higher_is_better:
         label = tr("{metric} lost by shuffling{unit}\n(95% confidence interval)")
     _draw_differences(axes, shown, colours, metric, label)
-    axes.yaxis.set_gid(_AS_TYPED)
+    axes.yaxis.set_gid(AS_TYPED)
     if len(shown) < len(importances):
         axes.set_ylabel(_largest(len(shown), len(importances)))
     return figure
@@ -177,5 +177,5 @@ def _name_ticks(axes: Axes, table: pd.DataFrame) -> None:
     long = sum(map(len, across)) > 24
     axes.set_xticks(range(len(across)), across, **(slanted if long else {}))
     axes.set_yticks(range(len(table)), [plain(name) for name in table.index])
-    axes.xaxis.set_gid(_AS_TYPED)
-    axes.yaxis.set_gid(_AS_TYPED)
+    axes.xaxis.set_gid(AS_TYPED)
+    axes.yaxis.set_gid(AS_TYPED)

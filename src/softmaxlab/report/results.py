@@ -10,6 +10,7 @@ from softmaxlab.book.experiments.shapes import with_spread
 from softmaxlab.book.table import show_table
 from softmaxlab.evaluation import Comparison, verdict
 from softmaxlab.i18n import marktr, tr
+from softmaxlab.plots.comparisons import AS_TYPED
 from softmaxlab.report.notes import say_as_typed, show_note
 from softmaxlab.tuning.scoring import METRICS
 
@@ -53,8 +54,11 @@ def show_scores(result: Comparison) -> None:
 
 def show_comparison(result: Comparison) -> None:
     """Show each model's folds and its difference from the best, and say which leads."""
+    figure = plots.comparison_figure(result)
+    for axes in figure.axes:  # the models keep the names that the sentences give them
+        axes.yaxis.set_gid(AS_TYPED)
     show(
-        plots.comparison_figure(result),
+        figure,
         caption=tr(
             "The score on each fold, and the difference from the best model with its "
             "joint 95% confidence interval. Where that includes 0, the difference is "
@@ -133,6 +137,11 @@ def _nonlinearity(result: Comparison) -> str:
     metric, linear = METRICS[result.scoring], result.table.T["linear"]
     if linear["error"] or result.table[metric.name].count() == 1:
         text = tr("Too few models finished to compare linear with nonlinear.")
+    elif not result.beats_guessing:
+        text = tr(
+            "No model, linear or not, is significantly better than a guess, so this "
+            "dataset does not show that the features predict the label."
+        )
     elif abs(linear["difference"]) < TIE:
         text = tr("No basis improves on the linear {metric} of {score}.")
     elif linear["low"] * linear["high"] > 0:
@@ -156,7 +165,7 @@ def _nonlinearity(result: Comparison) -> str:
 
 def _choice(result: Comparison) -> str:
     metric, row = METRICS[result.scoring], result.table.loc[result.best_name]
-    text = tr(
+    return tr(
         "The chosen model is {name}. Its held-out {metric} is {score}, and that of a "
         "baseline that ignores the features is {baseline}.",
         name=quote(result.best_name),
@@ -164,8 +173,6 @@ def _choice(result: Comparison) -> str:
         score=metric.level(row[metric.name]),
         baseline=metric.level(row["baseline"]),
     )
-    caveat = tr("Even the leading model is not significantly better than the baseline.")
-    return text if result.beats_guessing else sentences(text, caveat)
 
 
 def _reliance(result: Comparison, importances: pd.DataFrame) -> str:
