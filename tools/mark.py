@@ -1,17 +1,21 @@
-"""Mark a folder of submissions, and write the marks and each student's feedback.
+"""Mark a class's download in a sandbox, and write the gradebook and the feedback.
 
-This is no sandbox: a submission runs with your rights.
+Run it again after you have typed marks: they stay, and the totals follow them.
 """
 
 import argparse
+import json
 import runpy
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
-import pandas as pd
-
 from softmaxlab import lab
-from softmaxlab.i18n import use_language
+from softmaxlab.i18n import tr, trn, use_language
+from softmaxlab.lab.assignment import read_assignment
+from softmaxlab.lab.marking.folder import Marking
+from softmaxlab.lab.marking.gradebook import read_json, write_text
+from softmaxlab.lab.marking.results import write_results
 
 
 def own_tasks(file: Path) -> list[lab.Task]:
@@ -20,55 +24,60 @@ def own_tasks(file: Path) -> list[lab.Task]:
     lists = (each if isinstance(each, list | tuple) else [each] for each in values)
     tasks = [task for each in lists for task in each if isinstance(task, lab.Task)]
     if not tasks:
-        raise ValueError(
-            f"{file} makes no task. Add a line such as "
-            "task = lab.Task(reference, inputs)."
-        )
-    return list(dict.fromkeys(tasks))
+        raise ValueError(tr("{path} makes no lab.Task.", path=file))
+    return tasks
 
 
-def as_text(name: str) -> str:
-    """Put an apostrophe before a name that a spreadsheet would run as a formula."""
-    return f"'{name}" if name.lstrip().startswith(tuple("=+-@＝＋－＠")) else name
-
-
-def write(marks: pd.DataFrame, out: Path) -> None:
-    """Write marks.csv, and a text file for each submission under feedback/."""
-    # Excel needs the byte order mark to read names in any script.
-    text = {"encoding": "utf-8-sig", "errors": "backslashreplace"}
-    for name, feedback in marks["feedback"].items():
-        file = out / "feedback" / f"{name}.txt"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(feedback + "\n", **text)
-    marks.rename(index=as_text).to_csv(out / "marks.csv", **text)
+def mark(options: argparse.Namespace) -> None:
+    root = options.download.expanduser().resolve()
+    out = options.out or root.with_name(f"{root.name.removesuffix('.zip')}-marks")
+    for path in filter(None, [out, options.tasks]):
+        if path.resolve().is_relative_to(root):
+            raise ValueError(tr("Keep {path} outside the submissions.", path=path))
+    assignment = read_assignment(options.assignment)
+    own = assignment.own_tasks + (own_tasks(options.tasks) if options.tasks else [])
+    limits = {name: getattr(options, name) for name in ("seconds", "megabytes")}
+    given = {name: limit for name, limit in limits.items() if limit is not None}
+    known = read_json(out / ".verdicts.json")
+    marking = Marking(
+        [*{task.name: task for task in own}.values()], **given, known=known
+    )
+    with ExitStack() as stack:
+        students = marking.students_in(root, stack)
+        try:
+            results = marking.run(students)
+        finally:  # so that a run which is interrupted goes on where it stopped
+            write_text(out / ".verdicts.json", json.dumps(known))
+        wanted = {*assignment.tasks, *(task.name for task in own)}
+        tasks = [name for name in marking.tasks_set(results.values()) if name in wanted]
+        rows = write_results(out, students, results, assignment, tasks)
+    for row in rows:
+        if row["flags"]:
+            print("".join(filter(str.isprintable, f"{row['student']}: {row['flags']}")))
+    for task in set(tasks) - set(assignment.tasks):
+        print(tr("`{task}` is not in the rubric, and so not in the totals.", task=task))
+    if (out / "marks.xlsx").exists():
+        print(tr("marks.xlsx is not read. Save your marks as marks.csv."))
+    print(trn("{n:,} student: {path}", "{n:,} students: {path}", len(rows), path=out))
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python run.py mark", description=__doc__)
-    parser.add_argument("folder", type=Path, help="the .ipynb and .py submissions")
-    parser.add_argument("--tasks", type=Path, help="a .py file with tasks of your own")
-    parser.add_argument("--out", type=Path, help="by default, FOLDER-marks")
-    parser.add_argument("--seconds", type=float, help="the time limit of one call")
-    parser.add_argument("--megabytes", type=float, help="the memory limit")
-    parser.add_argument("--language", choices=["en", "zh"], help="of the feedback")
+    add = parser.add_argument
+    add("download", type=Path, help="Moodle's or Canvas's zip, or a folder")
+    add("--out", type=Path, help="by default, DOWNLOAD-marks")
+    add("--assignment", type=Path, help="the notebook with your rubric and questions")
+    add("--tasks", type=Path, help="a .py file with further tasks of your own")
+    add("--seconds", type=float, help="the CPU time of one call or statement")
+    add("--megabytes", type=float, help="the memory of a submission")
+    add("--language", choices=["en", "zh"], help="of the feedback")
     options = parser.parse_args(arguments)
     if options.language:
         use_language(options.language)
-    folder = options.folder.expanduser().resolve()
-    out = options.out or folder.parent / f"{folder.name}-marks"
-    limits = {name: getattr(options, name) for name in ("seconds", "megabytes")}
     try:
-        tasks = own_tasks(options.tasks) if options.tasks else []
-        if options.tasks and options.tasks.resolve().is_relative_to(folder):
-            raise ValueError(f"Move {options.tasks} out of the folder of submissions.")
-        given = {name: limit for name, limit in limits.items() if limit is not None}
-        marks = lab.mark(folder, tasks, **given)
-        write(marks, out)
+        mark(options)
     except (OSError, ValueError) as error:
         sys.exit(str(error))
-    print(f"Of {len(marks)} submissions, this many passed each task:")
-    print(marks.drop(columns="feedback").sum().to_string())
-    print(f"The marks are in {out / 'marks.csv'}, and the feedback beside them.")
 
 
 if __name__ == "__main__":

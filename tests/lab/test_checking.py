@@ -4,21 +4,33 @@ import _sitebuiltins
 import itertools
 import math
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special
-from sklearn.metrics import log_loss
-from sklearn.preprocessing import PolynomialFeatures
 
 from softmaxlab import lab
 from softmaxlab.lab.attempt import Candidate
-from softmaxlab.lab.checking import TASKS, run
+from softmaxlab.lab.calling import call
+from softmaxlab.lab.checking import TASKS, judge
+
+
+def logsumexp(Z, axis=None, keepdims=False):
+    return np.logaddexp.reduce(Z, axis=axis, keepdims=keepdims)
+
+
+def any_log_softmax(Z, axis=None):
+    shifted = Z - Z.max(axis, keepdims=True)
+    return shifted - logsumexp(shifted, axis, keepdims=True)
+
+
+def any_softmax(Z, axis=None):
+    return np.exp(any_log_softmax(Z, axis))
 
 
 def soft(Z):
-    return special.softmax(Z, axis=1)
+    return any_softmax(Z, axis=1)
 
 
 def naive_soft(Z):
@@ -44,7 +56,7 @@ def pick(S, y):
 
 
 def losses(W, X, y):
-    return special.logsumexp(X @ W, axis=1) - pick(X @ W, y)
+    return logsumexp(X @ W, axis=1) - pick(X @ W, y)
 
 
 def loss(W, X, y):
@@ -58,7 +70,7 @@ def grad(W, X, y, softmax=soft, n_classes=None):
 def looped_grad(W, X, y):
     G = np.zeros_like(W)
     for x, label in zip(X, y, strict=True):
-        s = special.softmax(x @ W)
+        s = any_softmax(x @ W)
         s[label] -= 1
         G += np.outer(x, s) / len(X)
     return G
@@ -140,6 +152,15 @@ def one_epoch(N, B, rng):
     return (order[i : i + B] for i in itertools.count(0, B))
 
 
+def sliding(stride):
+    def batches(N, B, rng):
+        while True:
+            order = rng.permutation(N)
+            yield from (np.roll(order, -stride * i)[:B] for i in range(N // B))
+
+    return batches
+
+
 def centred_differences(W, X, y):
     nudges = 1e-6 * np.eye(W.size).reshape(-1, *W.shape)
     rises = [loss(W + nudge, X, y) - loss(W - nudge, X, y) for nudge in nudges]
@@ -195,16 +216,16 @@ def shuffling_in_place(X, y, rate, B, steps, rng):
 def row_by_row(Z):
     S = np.empty_like(Z)
     for n, row in enumerate(Z):
-        S[n] = special.softmax(row)
+        S[n] = any_softmax(row)
     return S
 
 
 def log_soft(Z):
-    return Z - special.logsumexp(Z, axis=1, keepdims=True)
+    return Z - logsumexp(Z, axis=1, keepdims=True)
 
 
 def all_pairs(W, X, y):
-    return special.logsumexp(X @ W, axis=1, keepdims=True) - pick(X @ W, y)
+    return logsumexp(X @ W, axis=1, keepdims=True) - pick(X @ W, y)
 
 
 def smoothed(W, X, y, epsilon):
@@ -213,20 +234,27 @@ def smoothed(W, X, y, epsilon):
     return (1 - epsilon) * loss(W, X, y) + epsilon * uniform
 
 
-def polynomial(X, degrees, **options):
-    return PolynomialFeatures(degrees, include_bias=False, **options).fit_transform(X)
+def monomials(X, degrees, keep):
+    """A column for each tuple of exponents whose sum lies between the degrees."""
+    exponents = itertools.product(range(degrees[1] + 1), repeat=X.shape[1])
+    kept = [e for e in exponents if degrees[0] <= sum(e) <= degrees[1] and keep(e)]
+    kept = sorted(reversed(kept), key=sum)
+    return np.prod(X[:, None, :] ** np.array(kept), axis=2)
 
 
-def crossed(X, degree):
-    basis = PolynomialFeatures(degree).fit(X)
-    return basis.transform(X)[:, np.count_nonzero(basis.powers_, axis=1) > 1]
+def polynomial(X, degrees, interaction_only=False):
+    return monomials(X, degrees, lambda e: max(e) == 1 or not interaction_only)
+
+
+def crossed(X, degree, most=9):
+    return monomials(X, (2, degree), lambda e: 1 < np.count_nonzero(e) <= most)
 
 
 RIGHT = {
     "softmax": [
         soft,
         looped_soft,
-        lambda Z: np.exp(Z - special.logsumexp(Z, axis=1)[:, None]),
+        lambda Z: np.exp(Z - logsumexp(Z, axis=1)[:, None]),
         lambda Z: pd.DataFrame(soft(Z)),
         lambda Z: soft(Z).astype(object),
         lambda scores, temperature=1: soft(scores / temperature),
@@ -240,7 +268,7 @@ RIGHT = {
         lambda W, X, y: -np.trace(np.eye(W.shape[1])[y] @ log_soft(X @ W).T) / len(X),
         lambda W, X, y: float(sum(losses(W, X, y)) / len(y)),
         lambda W, X, y: losses(W, X, y).mean(keepdims=True),
-        lambda W, X, y: -pick(special.log_softmax(X @ W, axis=1), y).mean(),
+        lambda W, X, y: -pick(any_log_softmax(X @ W, axis=1), y).mean(),
     ],
     "gradient": [
         grad,
@@ -285,9 +313,11 @@ OWN_RNG = np.random.default_rng(0)
 ROWS = {"axis": 1, "keepdims": True}
 WRONG = {
     "softmax": [
-        ("wrong axis", lambda Z: special.softmax(Z, axis=0)),
-        ("wrong axis", special.softmax),
-        ("wrong axis", lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1)),
+        ("wrong axis", lambda Z: any_softmax(Z, axis=0)),
+        ("wrong axis", any_softmax),
+        ("keepdims missing", lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1)),
+        ("keepdims missing", lambda Z: shifted_soft(Z, Z.max(**ROWS), axis=1)),
+        ("keepdims missing", lambda Z: shifted_soft(Z, Z.max(axis=1), **ROWS)),
         ("wrong axis", lambda Z: shifted_soft(Z, Z.max(axis=0), **ROWS)),
         ("wrong axis", lambda Z: shifted_soft(Z, Z.max(**ROWS), axis=0)),
         ("overflow", naive_soft),
@@ -301,7 +331,7 @@ WRONG = {
         ("stub", np.zeros_like),
         ("stub", lambda Z: np.ones(Z.shape) / Z.shape[1]),
         ("stub", lambda Z: Z),
-        ("wrong axis; negated scores", lambda Z: special.softmax(-Z, axis=0)),
+        ("wrong axis; negated scores", lambda Z: any_softmax(-Z, axis=0)),
         ("single row", lambda Z: soft(Z).squeeze()),
         ("not normalised", np.exp),
         ("transposed", lambda Z: soft(Z).T),
@@ -309,7 +339,7 @@ WRONG = {
         ("wrong factor", lambda Z: 100 * soft(Z)),
         ("returned None", lambda Z: None),
         ("wrong arguments", lambda: 0),
-        ("wrong arguments", lambda Z, axis: special.softmax(Z, axis)),
+        ("wrong arguments", lambda Z, axis: any_softmax(Z, axis)),
         ("not an array of numbers", lambda Z: np.full(Z.shape, None)),
         ("raised an exception", lambda Z: Z.softmax()),
         ("not an array of numbers", lambda Z: "soon"),
@@ -336,7 +366,7 @@ WRONG = {
         ),
         (
             "wrong axis",
-            lambda W, X, y: -pick(special.log_softmax(X @ W, axis=0), y).mean(),
+            lambda W, X, y: -pick(any_log_softmax(X @ W, axis=0), y).mean(),
         ),
         ("overflow", lambda W, X, y: -np.log(pick(naive_soft(X @ W), y)).mean()),
         ("logarithm of zero", lambda W, X, y: -np.log(pick(soft(X @ W), y)).mean()),
@@ -344,7 +374,10 @@ WRONG = {
             "logarithm of zero",
             lambda W, X, y: -np.log(pick(soft(X @ W), y) + 1e-12).mean(),
         ),
-        ("class missing from the batch", lambda W, X, y: log_loss(y, soft(X @ W))),
+        (
+            "class missing from the batch",
+            lambda W, X, y: -np.sum(np.eye(len(set(y)))[y] * log_soft(X @ W)) / len(X),
+        ),
         (
             "every row with every label",
             lambda W, X, y: -np.log(soft(X @ W)[:, y]).mean(),
@@ -486,6 +519,8 @@ WRONG = {
             lambda X, n: polynomial(X, (2, n), interaction_only=True),
         ),
         ("wrong range of degrees", lambda X, n: crossed(X, 2)),
+        ("no products of three features", lambda X, n: crossed(X, n, most=2)),
+        ("equal columns dropped", lambda X, n: np.unique(crossed(X, n), axis=1)),
         ("transposed", lambda X, n: crossed(X, n).T),
         ("wrong values", lambda X, n: np.sort(crossed(X, n), axis=1)),
     ],
@@ -540,6 +575,10 @@ WRONG = {
             "batches of neighbours",
             loop(forever(lambda N, B, r: (r.integers(N) + np.arange(B)) % N)),
         ),
+        ("batch reused", loop(sliding(0))),
+        ("batch reused", loop(sliding(1))),
+        ("batch reused", loop(sliding(5))),
+        ("steps of unequal weight", loop(count=lambda steps, *_: min(steps, 5000))),
         ("rows ran out", loop(one_epoch)),
         ("rng ignored", lambda *given: loop()(*given[:-1], OWN_RNG)),
         ("wrong labels or gradient", separate_draws),
@@ -562,7 +601,7 @@ WRONG = {
 
 def marked(task, function):
     """The report on the inputs that marking uses."""
-    return run(task, TASKS[task], Candidate(function, seconds=60, variant=1))
+    return judge(task, TASKS, Candidate(partial(call, function), seconds=60, variant=1))
 
 
 @pytest.mark.parametrize(
@@ -570,7 +609,7 @@ def marked(task, function):
 )
 def test_a_right_answer_passes_in_silence(task, function, capsys):
     report = lab.check(task, function, seconds=60)
-    assert str(report) == f"{task}: passed"
+    assert str(report).splitlines()[0] == f"{task}: passed"
     assert report
     assert marked(task, function)
     assert capsys.readouterr() == ("", "")
@@ -635,7 +674,7 @@ def test_a_wrong_call_of_check_names_the_remedy():
     ("task", "function", "further"),
     [
         ("softmax", lambda Z: naive_soft(Z.T).T, ["overflow"]),
-        ("softmax", lambda Z: special.softmax(Z, axis=0), []),
+        ("softmax", lambda Z: any_softmax(Z, axis=0), []),
         ("softmax", lambda Z: overwriting_soft(Z).T, ["argument changed in place"]),
         ("loss", lambda W, X, y: -np.log(pick(naive_soft(X @ W), y)).mean(), []),
         (
@@ -660,6 +699,11 @@ def swapped_without_return(W, X, labels):
     print(W @ X)
 
 
+def shadowing(W, X, labels):
+    soft = soft(X @ W)  # noqa: F823
+    return soft
+
+
 def too_few_classes(W, X, labels):
     Y = np.zeros((len(X), labels.max()))
     Y[np.arange(len(X)), labels] = 1
@@ -675,6 +719,9 @@ def too_few_classes(W, X, labels):
         (swapped_without_return, "ValueError: matmul", "X (4, 2)", "swap the factors"),
         (too_few_classes, "IndexError", "Y (4, 2)", "labels.max() + 1"),
         (lambda W, X, y: sofmax(X), "NameError", "W (2, 3)", "its spelling"),  # noqa: F821
+        (shadowing, "UnboundLocalError", "W (2, 3)", "under another name"),
+        (lambda W, X, y: X ^ 2, "TypeError", "X (4, 2)", "`X**d`"),
+        (lambda W, X, y: math.exp(X), "TypeError", "X (4, 2)", "`np.exp`"),
         (lambda W, X, y: input(), "InputRefused", "W (2, 3)", "Remove `input()`"),
         (lambda W, X, y: sys.exit(), "SystemExit", "W (2, 3)", "Remove `exit()`"),
     ],
@@ -731,6 +778,18 @@ def test_a_lecturers_task_checks_against_its_reference():
 def test_a_task_that_could_check_nothing_is_refused(reference, inputs, message):
     with pytest.raises(ValueError, match=message):
         lab.Task(reference, inputs)
+
+
+def test_a_task_is_practised_from_plain_data_without_its_answer(tmp_path, monkeypatch):
+    inputs = [(np.array([[2.0, 1.5], [0, 3]]), np.array([0, 0]))]
+    text = lab.Task(hinge, inputs, [(np.eye(7), np.arange(7))]).to_json()
+    assert "maximum" not in text and "[7, 7]" not in text
+    (tmp_path / "practice").mkdir()
+    (tmp_path / "practice" / "hinge.json").write_text(text)
+    monkeypatch.chdir(tmp_path)
+    assert str(lab.check("hinge", hinge)) == "hinge: passed"
+    assert "expected: 2.25" in lab.check("hinge", lambda Z, y: 4.5).details
+    assert lab.check("hinge", lambda labels, Z: 2.25).slip == "wrong arguments"
 
 
 def test_a_right_function_passes_while_numpy_raises_on_underflow():

@@ -1,24 +1,16 @@
-"""Call a student's function so that whatever it does can be reported."""
+"""Try a function on one input, wherever it runs, and turn what it did into mistakes."""
 
-import copy
-import inspect
-import traceback
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from numbers import Real
-from typing import Any, TypeAlias
 
 import numpy as np
+from numpy import isclose  # under its own name, which a student's code does not patch
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.lab.errors import Failure, explain, last_own_line, source_line
-from softmaxlab.lab.limits import Observer, OutOfTime, Tail, call_within, detached
-from softmaxlab.lab.report import CheckFailedError, Mistake
-from softmaxlab.lab.substitution import Function
-
-Arguments: TypeAlias = Mapping[str, Any]
+from softmaxlab.i18n import tr
+from softmaxlab.lab.calling import Arguments, Outcome, StandIns
+from softmaxlab.lab.errors import describe, source_line
+from softmaxlab.lab.report import CheckFailedError, Mistake, comparison
 
 NOT_WRITTEN = Mistake(
     "not written yet", "Replace `raise NotImplementedError` in `{name}` with your code."
@@ -47,138 +39,93 @@ IN_PLACE = Mistake(
     "The caller still needs its array. `A -= …`, `A[…] = …` and `shuffle(A)` all "
     "overwrite A: write `A = A - …`, or work on `A.copy()`.",
 )
+_BY_RESULT = {"NoneType": NO_RESULT, "tuple": SEVERAL_RESULTS}
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """One call: its arguments, and either its result or the error that it raised."""
+@dataclass
+class Attempt(Outcome):
+    """One call: its arguments, and what it did."""
 
-    arguments: Arguments
-    found: Array | None
-    failure: Failure | None = None
-    printed: str = ""
-    changed: Arguments = field(default_factory=dict)  # the arguments it overwrote
+    arguments: Arguments = field(default_factory=dict)
 
     def failed(self, mistakes: Sequence[Mistake], expected: object) -> CheckFailedError:
         """Return the mistakes, with this call as their example."""
-        found = "an exception" if self.found is None else self.found
-        evidence = {**self.arguments, "expected": expected, "found": found}
-        if self.printed:
-            evidence["it printed"] = self.printed
-        error = self.failure.text if self.failure else ""
-        return CheckFailedError(mistakes, evidence, error)
+        found = self.returned.removesuffix("Type") or tr("an exception")
+        found = found if self.found is None else self.found
+        evidence = {**self.arguments, **comparison(expected, found)}
+        return CheckFailedError(mistakes, evidence | self.output(), describe(self))
+
+    def output(self) -> dict[str, object]:
+        """Return the end of what it printed, under its label."""
+        return {tr("it printed"): self.printed} if self.printed else {}
 
     def overwrote(self) -> CheckFailedError:
         """Return the mistake of changing an argument, with this call as its example."""
         evidence = dict(self.arguments)
         for name, value in self.changed.items():
-            evidence[f"expected {name}"] = self.arguments[name]
-            evidence[f"found {name}"] = value
+            evidence[tr("expected {name}", name=name)] = self.arguments[name]
+            evidence[tr("found {name}", name=name)] = value
         return CheckFailedError([IN_PLACE], evidence)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Candidate:
     """The function under test, and how it is tested.
 
     Attributes
     ----------
-    function : callable
-        The student's function.
+    call : callable
+        ``calling.call`` for the student's function, in this Python or in the sandbox.
     seconds : float
         The time limit of each call.
     variant : int
         Which inputs it gets: 0 in the student's checks, and 1 in marking.
-    observer : callable, optional
-        Is shown each function that the student's calls.
+    stand_ins : dict
+        The right functions that replace those which it calls.
+    history : list of Attempt
+        Its calls so far.
     """
 
-    function: Function
+    call: Callable[[Arguments, float, StandIns, bool], Outcome]
     seconds: float
     variant: int = 0
-    observer: Observer | None = None
+    stand_ins: StandIns = field(default_factory=dict)
+    history: list[Attempt] = field(default_factory=list)
+
+    def observe(self, arguments: Arguments, watched: bool = False) -> Attempt:
+        """Call it, and return what it did."""
+        outcome = self.call(arguments, self.seconds, self.stand_ins, watched)
+        shown = {name: value for name, value in arguments.items() if name != "rng"}
+        call = Attempt(**vars(outcome), arguments=shown)
+        call.changed = {  # adding a number and subtracting it again changes nothing
+            name: after
+            for name, after in call.changed.items()
+            if after.dtype.kind not in "biuf" or not agree(after, shown[name], 1e-12)
+        }
+        self.history.append(call)
+        return call
 
     def attempt(self, arguments: Arguments, expected: object) -> Attempt:
-        """Call it on copies of the arguments. Raise if no other input could help."""
-        if not takes(self.function, list(arguments)):
-            wanted, taken = f"({', '.join(arguments)})", _signature(self.function)
-            signatures = {"expected": wanted, "found": taken}
+        """Call it, and raise if no other input could help."""
+        call = self.observe(arguments)
+        if call.signature:
+            signatures = comparison(f"({', '.join(arguments)})", call.signature)
             raise CheckFailedError([WRONG_ARGUMENTS], signatures)
-        copies, output = copy.deepcopy(dict(arguments)), Tail()
-        shown = {name: value for name, value in arguments.items() if name != "rng"}
-        call = partial(self.function, *copies.values())
-        try:
-            with (
-                detached(output),
-                warnings.catch_warnings(action="ignore"),
-                np.errstate(all="ignore"),
-            ):
-                result = call_within(self.seconds, call, self.observer)
-        except NotImplementedError as error:
-            name = traceback.extract_tb(error.__traceback__)[-1].name
-            raise CheckFailedError([NOT_WRITTEN.of(name=name)]) from None
-        except OutOfTime as error:
-            if place := last_own_line(error):
-                shown["stopped at"] = source_line(*place)
-            if output.text:
-                shown["it printed"] = output.last_lines()
-            raise CheckFailedError([ENDLESS.of(seconds=self.seconds)], shown) from None
-        except (Exception, SystemExit) as error:
-            return Attempt(shown, None, explain(error), output.last_lines())
-
-        found = as_numbers(result)
-        if found is None:
-            mistake = SEVERAL_RESULTS if isinstance(result, tuple) else NO_NUMBERS
-            mistake = NO_RESULT if result is None else mistake
-            failed = Attempt(shown, None, None, output.last_lines())
-            evidence = {**failed.failed([], expected).evidence}
-            evidence["found"] = "None" if result is None else type(result).__name__
-            raise CheckFailedError([mistake], evidence)
-        changed = {
-            name: copies[name]
-            for name, before in arguments.items()
-            if isinstance(before, np.ndarray)
-            and before.dtype.kind in "biuf"
-            and not agree(copies[name], before, within=1e-12)
-        }
-        return Attempt(shown, found, None, output.last_lines(), changed)
+        if call.place and call.error.startswith("NotImplementedError"):
+            raise CheckFailedError([NOT_WRITTEN.of(name=call.place[2])])
+        if call.out_of_time:
+            place = {tr("stopped at"): source_line(call.place)} if call.place else {}
+            evidence = {**call.arguments, **place, **call.output()}
+            raise CheckFailedError([ENDLESS.of(seconds=self.seconds)], evidence)
+        if call.returned:
+            raise call.failed([_BY_RESULT.get(call.returned, NO_NUMBERS)], expected)
+        return call
 
 
 def agree(found: Array | None, expected: Array | None, within: float = 1e-5) -> bool:
     """Whether two results are equal but for rounding. None stands for an error."""
     if found is None or expected is None:
         return found is None and expected is None
-    return found.shape == expected.shape and np.allclose(
-        found, expected, rtol=within, atol=within / 100, equal_nan=True
+    return found.shape == expected.shape and bool(
+        np.all(isclose(found, expected, within, within / 100, equal_nan=True))
     )
-
-
-def takes(function: Function, names: list[str]) -> bool:
-    """Whether it takes these arguments. Other names will do, but swapped ones not."""
-    signature = _signature(function)
-    if signature is None:
-        return True
-    try:
-        taken = list(signature.bind(*names).arguments)
-    except TypeError:
-        return False
-    return taken == names or set(taken) != set(names)
-
-
-def as_numbers(result: object) -> Array | None:
-    """Return a result as an array of floats, or None if it is anything else."""
-    try:
-        array = np.array(result)
-    except (TypeError, ValueError):  # rows of different lengths
-        return None
-    real = array.dtype.kind in "biuf" or (
-        array.dtype == object and all(isinstance(each, Real) for each in array.flat)
-    )
-    return array.astype(float) if real else None
-
-
-def _signature(function: Function) -> inspect.Signature | None:
-    try:
-        return inspect.signature(function, follow_wrapped=False)
-    except (TypeError, ValueError):  # some built-in functions show none
-        return None

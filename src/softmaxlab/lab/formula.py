@@ -10,9 +10,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.lab.attempt import IN_PLACE, Arguments, Attempt, Candidate, agree
-from softmaxlab.lab.broadcasting import require_no_broadcast
-from softmaxlab.lab.report import CheckFailedError, Mistake
+from softmaxlab.i18n import tr
+from softmaxlab.lab.attempt import IN_PLACE, Attempt, Candidate, agree
+from softmaxlab.lab.calling import Arguments
+from softmaxlab.lab.errors import remedy, source_line
+from softmaxlab.lab.report import CheckFailedError, Mistake, comparison
 from softmaxlab.lab.substitution import Function
 
 # A mistake, and the keyword arguments with which the right answer makes it.
@@ -24,6 +26,12 @@ STUB = Mistake(
     "stub",
     "The result is a constant, or just an argument handed back. If that is a "
     "placeholder, replace it with your code. If not, return what you computed.",
+)
+BROADCAST = Mistake(
+    "broadcast to N × N",
+    "A vector of shape (N,) met a column of shape (N, 1), so NumPy paired every "
+    "example with every other. Give both the same shape, with `.ravel()` or "
+    "`[:, None]`. Then take the mean once: dividing by N again would only hide this.",
 )
 WRONG_SHAPE = Mistake(
     "wrong shape", "The result has shape {found}, and should have {expected}."
@@ -93,12 +101,14 @@ class Formula:
         """Raise the function's mistakes, if it has any."""
         ordinary, edge_cases = self.inputs(candidate.variant)
         calls = self._attempts(candidate, ordinary)
-        if self.per_example:
-            require_no_broadcast(candidate, ordinary[-1])
+        if self.per_example and (at := candidate.observe(ordinary[-1], True).paired_at):
+            N = len(ordinary[-1]["X"])
+            evidence = {tr("at"): source_line(at), **comparison((N,), (N, N))}
+            raise CheckFailedError([BROADCAST], evidence)
         failures = [call.overwrote() for call in calls if call.changed][:1]
         steps: Mapping[str, Any] | None = {}
         for call in calls:
-            expected = self._expected(call.arguments)
+            expected = self.expected(call.arguments)
             if not agree(call.found, expected):
                 mistakes, steps = self._diagnose(calls)
                 mistakes = mistakes or [symptom(call, expected)]
@@ -111,14 +121,15 @@ class Formula:
             further.pop(failures[0].mistakes[0], None)
             raise replace(failures[0], further=list(further))
 
-    def _expected(self, arguments: Arguments) -> Array:
+    def expected(self, arguments: Arguments) -> Array:
+        """Return the right result."""
         result = self.answer(*copy.deepcopy(list(arguments.values())))
         return self.canonical(np.asarray(result, dtype=float))
 
     def _imitate(self, arguments: Arguments, steps: Mapping[str, Any]) -> Array | None:
         """Return the result with these steps replaced, or None if they raise."""
         if not steps:
-            return self._expected(arguments)
+            return self.expected(arguments)
         try:
             with np.errstate(all="ignore"):
                 result = self.answer(*arguments.values(), **steps)
@@ -134,12 +145,12 @@ class Formula:
             for arguments in inputs:
                 calls.append(self._attempt(candidate, arguments))
         except CheckFailedError:
-            if not any(call.failure for call in calls):  # or that error comes first
+            if not any(call.error for call in calls):  # or that error comes first
                 raise
         return calls
 
     def _attempt(self, candidate: Candidate, arguments: Arguments) -> Attempt:
-        expected = self._expected(arguments)
+        expected = self.expected(arguments)
         call = candidate.attempt(arguments, expected)
         if call.found is None:
             return call
@@ -207,8 +218,8 @@ def _is_stub(calls: Sequence[Attempt]) -> bool:
 
 def symptom(call: Attempt, expected: Array) -> Mistake:
     """Say what can be seen in a wrong result whose cause is unknown."""
-    if call.failure:
-        return call.failure.mistake
+    if call.error:
+        return remedy(call.error)
     found = np.asarray(call.found)
     if found.shape != expected.shape:
         return WRONG_SHAPE.of(found=found.shape, expected=expected.shape)

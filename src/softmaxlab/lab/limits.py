@@ -2,7 +2,8 @@
 
 Windows has no alarm signal, and the browser has neither threads nor processes. So the
 clock is read by a trace function, which Python calls before each line. It cannot
-interrupt a single long call into compiled code.
+interrupt a single long call into compiled code. The limit is on CPU time, so that a
+busy or paused machine changes no verdict.
 """
 
 import builtins
@@ -18,8 +19,8 @@ from typing import Any, NoReturn, TypeAlias
 
 Observer: TypeAlias = Callable[[FrameType], None]
 
-# _sitebuiltins holds exit().
-_LIBRARIES = {"numpy", "scipy", "pandas", "sklearn", "softmaxlab", "_sitebuiltins"}
+BEYOND_NUMPY = {"softmaxlab", "scipy", "pandas", "sklearn", "sympy", "torch", "tqdm"}
+_LIBRARIES = {"numpy", "matplotlib", *BEYOND_NUMPY, *sys.stdlib_module_names}
 _KEPT_LINES, _KEPT_CHARACTERS = 6, 500
 
 
@@ -52,22 +53,30 @@ class Tail(io.TextIOBase):
 
 @contextmanager
 def detached(output: Any) -> Iterator[None]:
-    """Send all printing to ``output``, and refuse ``input()``."""
+    """Send all printing to ``output``, refuse ``input()``, and skip any sleep."""
 
     def refuse(prompt: object = "") -> NoReturn:
         raise InputRefusedError("input() was called")
 
-    original, builtins.input = builtins.input, refuse
+    originals = builtins.input, time.sleep
+    builtins.input, time.sleep = refuse, lambda seconds: None
     try:
         with redirect_stdout(output), redirect_stderr(output):
             yield
     finally:
-        builtins.input = original
+        builtins.input, time.sleep = originals
+
+
+def package_of(frame: FrameType) -> str:
+    """Return the top-level package whose code a frame runs."""
+    if frame.f_code.co_filename.startswith("<doctest"):  # it has its module's name
+        return "__main__"
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
 def in_library(frame: FrameType) -> bool:
     """Whether a frame runs a library's code, and not the student's."""
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES
+    return package_of(frame) in _LIBRARIES
 
 
 @lru_cache
@@ -81,7 +90,7 @@ def call_within(
     seconds: float, call: Callable[[], Any], observer: Observer | None = None
 ) -> Any:
     """Return ``call()``, or raise OutOfTime. ``observer`` sees every call."""
-    deadline, running = time.monotonic() + seconds, True
+    start, deadline, running = time.process_time(), time.monotonic() + seconds, True
 
     def on_call(frame: FrameType, event: str, argument: object) -> Any:
         if observer:
@@ -92,8 +101,12 @@ def call_within(
         return on_line
 
     def on_line(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal deadline
+        # The CPU's clock is slow to read, so it is asked only when the wall's says so.
         if event in ("line", "opcode") and time.monotonic() > deadline:
-            raise out_of_time()
+            if (left := seconds - (time.process_time() - start)) <= 0:
+                raise out_of_time()
+            deadline = time.monotonic() + left
         return on_line
 
     def out_of_time() -> OutOfTime:

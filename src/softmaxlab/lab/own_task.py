@@ -4,13 +4,16 @@ import copy
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from softmaxlab.lab.attempt import as_numbers
+from softmaxlab.lab import plain
+from softmaxlab.lab.calling import as_numbers
 from softmaxlab.lab.formula import Formula, Inputs
 from softmaxlab.lab.substitution import Function
+
+PRACTICE = "practice"  # the folder in which `check` looks for a task by its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +29,7 @@ class Task:
         The right answer, which returns a number or an array. The task takes its name.
     inputs : list of tuple
         The arguments of each call. Put a small input first: a report shows the first
-        that fails.
+        that fails. They may be numbers, text and arrays, or containers of those.
     marking_inputs : list of tuple, optional
         What :func:`mark` uses instead, if students can see ``inputs``.
 
@@ -69,6 +72,28 @@ class Task:
         """The name of the function that students write."""
         return str(getattr(self.reference, "__name__", ""))
 
+    def to_json(self) -> str:
+        """Return ``inputs`` and their results, for practice. It holds no code."""
+        cases = formula_of(self).inputs(0).ordinary
+        results = [as_numbers(self.reference(*copy.deepcopy(i))) for i in self.inputs]
+        return plain.dumps({"name": self.name, "inputs": cases, "results": results})
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Return a task that :meth:`to_json` wrote. It knows only those results."""
+        data = plain.loads(text)
+        inputs = [tuple(case.values()) for case in data["inputs"]]
+        results = dict(zip(map(plain.dumps, inputs), data["results"], strict=True))
+
+        def reference(*arguments: Any) -> Any:
+            return results[plain.dumps(arguments)]
+
+        reference.__name__ = data["name"]
+        kind, names = inspect.Parameter.POSITIONAL_ONLY, max(data["inputs"], key=len)
+        parameters = [inspect.Parameter(name, kind, default=None) for name in names]
+        vars(reference)["__signature__"] = inspect.Signature(parameters)
+        return cls(reference, inputs)
+
 
 def formula_of(task: Task) -> Formula:
     """Return the task in the form that is checked."""
@@ -77,7 +102,7 @@ def formula_of(task: Task) -> Formula:
     def named(arguments: tuple[Any, ...]) -> dict[str, Any]:
         names = list(signature.bind(*arguments).arguments)
         if len(names) < len(arguments) or "*" in str(signature):
-            names = [f"argument {at + 1}" for at in range(len(arguments))]
+            names = [f"argument_{at + 1}" for at in range(len(arguments))]
         return dict(zip(names, arguments, strict=True))
 
     def inputs(variant: int) -> Inputs:

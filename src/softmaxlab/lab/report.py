@@ -1,23 +1,29 @@
 """What a check tells the student: a mistake's name, its remedy, and an example."""
 
-import textwrap
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
+from unicodedata import east_asian_width
 
 import numpy as np
 
-from softmaxlab.i18n import localise
+from softmaxlab.i18n import tr
 
-WIDTH = 72
+WIDTH = 72  # columns; a page sets its own
+# What no line break may split: code, a short bracket, a formula, a word, or one Chinese
+# character, each with the punctuation beside it.
+_UNBROKEN = re.compile(
+    r"[（“]?(?:(?:`[^`]*`|\([^()]{,24}\)| [=−×+] |\b(?:ln|Σⱼ) |[^\s\u3000-\uffef])+|\S)"
+    r"[，。：；、？）”]*\s*"
+)
 
 
 @dataclass(frozen=True)
 class Mistake:
     """A kind of mistake, and what to look for in the code.
 
-    Both texts are whole literals, so that they can be translated. ``advice`` is a
-    template for ``str.format``, which :meth:`of` gives its values.
+    Both texts are gettext templates, which are translated when a report shows them.
     """
 
     name: str
@@ -30,7 +36,7 @@ class Mistake:
 
     def paragraph(self) -> str:
         """Return the advice, ready to print."""
-        return textwrap.fill(localise(self.advice.format(**self.values)), WIDTH)
+        return wrap(tr(self.advice, **self.values))
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,11 +48,11 @@ class Report:
     task : str
         The task that was checked.
     slip : str or None
-        The name of the mistake, such as ``"wrong axis"``; None after a pass. If the
-        result shows several at once, semicolons separate their names.
+        The name of the mistake, such as ``"wrong axis"``, in English in every language;
+        None after a pass. Semicolons separate the names of several at once.
     details : str
         The error, if one was raised; the remedy; an input with the expected and the
-        found result; and any further mistakes.
+        found result; and any further mistakes. After a pass, any remarks.
     """
 
     task: str
@@ -57,8 +63,9 @@ class Report:
         return self.slip is None
 
     def __repr__(self) -> str:
-        names = map(localise, (self.slip or "passed").split("; "))
-        return f"{self.task}: {'; '.join(names)}\n{self.details}".rstrip()
+        names = map(tr, self.slip.split("; ")) if self.slip else [tr("passed")]
+        verdict = tr("; ").join(names)
+        return f"{self.task}: {verdict}\n{self.details}".rstrip()
 
 
 @dataclass(eq=False)
@@ -88,22 +95,43 @@ class CheckFailedError(Exception):
         lines += [mistake.paragraph() for mistake in self.mistakes]
         lines += [labelled(label, value) for label, value in self.evidence.items()]
         for mistake in self.further:
-            lines += [localise(f"Another mistake: {mistake.name}"), mistake.paragraph()]
+            lines.append(tr("Another mistake: {name}", name=tr(mistake.name)))
+            lines.append(mistake.paragraph())
         names = "; ".join(mistake.name for mistake in self.mistakes)
         return Report(task, names, "\n".join(lines))
 
 
+def comparison(expected: object, found: object) -> dict[str, object]:
+    """Return the two values that every example ends with, under their labels."""
+    return {tr("expected"): expected, tr("found"): found}
+
+
+def wrap(text: str) -> str:
+    """Break a paragraph into lines, in either language, but never inside its code."""
+    lines = [""]
+    for piece in _UNBROKEN.findall(text):
+        if lines[-1] and _columns(lines[-1] + piece.rstrip()) > WIDTH:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(map(str.rstrip, lines))
+
+
+def _columns(text: str) -> int:
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
+
+
 def labelled(label: str, value: object) -> str:
     """Return an indented line, or several, that show a value after its label."""
-    prefix = f"  {localise(label)}: "
+    prefix = f"  {label}: "
+    indent = " " * _columns(prefix)
     if not isinstance(value, np.ndarray):
-        return prefix + str(value).replace("\n", "\n" + " " * len(prefix))
+        return prefix + str(value).replace("\n", "\n" + indent)
     entries = np.array2string(
         value,
         max_line_width=WIDTH,
         threshold=40,
         edgeitems=2,
-        prefix=prefix,
+        prefix=indent,
         formatter={"float_kind": lambda number: f"{number + 0.0:.6g}"},  # no −0
         separator=", ",
     )

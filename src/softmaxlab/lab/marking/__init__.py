@@ -1,6 +1,6 @@
-"""Mark a folder of submissions, each in a process of its own.
+"""Mark a class's submissions, each in a sandbox of its own.
 
-nbgrader and Otter do not fit. Both run the whole notebook, experiments included, and
-rely on Docker to contain it. Here only the tasks' functions run, within limits that
-need no container, and one that failed is replaced for the tasks that call it.
+nbgrader and Otter rely on Docker to contain a notebook, and judge it inside its own
+Python. Here it runs in the page's Pyodide under Deno, which may touch nothing, and only
+plain data comes out to be judged.
 """

@@ -1,229 +1,219 @@
-"""Read a submission, and find the statements that one of its functions needs.
+"""Run one notebook or script in the sandbox, and judge its tasks from outside."""
 
-Experiments, plots and checks are never among them, so they may be slow or broken.
-"""
-
-import __future__
-
-import ast
-import dis
-import json
-import linecache
+import inspect
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
-from types import CodeType
+from typing import Any
 
-LARGEST_MEGABYTES = 50
-_CELL_MAGIC = re.compile(r"\A\s*%%(time|timeit|capture|prun)\b.*")
-_WOULD_HALT = re.compile(r"\b(input|exit|quit)\(|\bwhile (True|1):")
+import numpy as np
 
+from softmaxlab.i18n import tr
+from softmaxlab.lab.attempt import Candidate
+from softmaxlab.lab.calling import Arguments, Outcome, StandIns
+from softmaxlab.lab.checking import BORROWED, judge, libraries_of
+from softmaxlab.lab.marking import sandbox
+from softmaxlab.lab.marking.sandbox import EndedError
+from softmaxlab.lab.report import CheckFailedError, Mistake, Report, wrap
+from softmaxlab.lab.tasks import ASSIGNMENT_TASKS, Checker
+from softmaxlab.loss import one_hot
+from softmaxlab.runtime.cells import punctuation_hint
+from softmaxlab.softmax import add_bias_column
 
-class UnreadableError(Exception):
-    """The file holds no code that could be marked. The message is for the student."""
+MISSING = Mistake(
+    "not found",
+    "The file defines no function `{name}`. Keep the skeleton's name, and write your "
+    "code outside the solution cells, which are not marked.",
+)
+SYNTAX_ERROR = Mistake(
+    "syntax error", "Python cannot read the code that defines it, so none of it ran."
+)
+NEEDS_LIBRARY = Mistake(
+    "not marked automatically",
+    "It needs `{library}`, which the marker does not have. Your lecturer marks it.",
+)
 
-
-@dataclass(frozen=True)
-class Statement:
-    """One top-level statement, compiled, with the global names that it touches."""
-
-    node: ast.stmt
-    code: CodeType
-    reads: frozenset[str]
-    binds: frozenset[str]
-    changes: frozenset[str]  # as in `table[0] = 1` or `table.append(1)`
-
-    @property
-    def place(self) -> str:
-        """Where it stands, such as "cell 3, line 2"."""
-        return _place(self.code.co_filename, self.node.lineno)
-
-    @property
-    def is_import(self) -> bool:
-        """Whether it is an import."""
-        return isinstance(self.node, ast.Import | ast.ImportFrom)
-
-    @property
-    def is_definition(self) -> bool:
-        """Whether it defines a function or a class, and is not just a skeleton."""
-        if isinstance(self.node, ast.FunctionDef | ast.ClassDef):
-            return not all(map(_is_filler, self.node.body))
-        return isinstance(self.node, ast.Assign) and isinstance(
-            self.node.value, ast.Lambda
-        )
+_HELPERS = (one_hot, add_bias_column)  # of the book's functions, these answer no task
+_CALLS_PER_SUBMISSION = 60  # it may take this many times the limit of one call
+_SPARE_SECONDS = 5  # past a limit, for the sandbox to stop the code itself
+_MOST_NOTES = 5
+# A stand-in works outside the sandbox, on arguments from inside.
+_LONGEST_AXIS, _LARGEST_INTEGER = 1000, 20
 
 
 @dataclass
-class Submission:
-    """A student's code.
+class Marked:
+    """The verdicts on one file, and remarks on its other code for the student."""
 
-    Attributes
-    ----------
-    statements : list of Statement
-        In the order of the file.
-    syntax_errors : list of (str, str)
-        The source of each cell that does not compile, and the error.
+    reports: dict[str, Report] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def is_assignment(self) -> bool:
+        """Whether the file has any of the assignment's further tasks."""
+        further = (self.reports[t] for t in ASSIGNMENT_TASKS if t in self.reports)
+        return any(r.slip not in (MISSING.name, sandbox.TOO_SLOW.name) for r in further)
+
+    def needing_a_library(self) -> list[str]:
+        """Return the tasks that are left to the lecturer."""
+        return [
+            t for t, each in self.reports.items() if each.slip == NEEDS_LIBRARY.name
+        ]
+
+
+class Marker:
+    """Marks one file. If its code ends a sandbox, the next one leaves that code out.
+
+    ``job`` has the file's ``cells`` by their names, and the ``files`` beside it.
     """
 
-    statements: list[Statement] = field(default_factory=list)
-    syntax_errors: list[tuple[str, str]] = field(default_factory=list)
+    def __init__(
+        self, job: dict[str, Any], checkers: dict[str, Checker], seconds: float
+    ) -> None:
+        self.job, self.checkers, self.seconds = job, checkers, seconds
+        self.reports: dict[str, Report] = {}
+        self.notes: dict[str, None] = {}  # an ordered set
+        self.syntax_errors: dict[str, str] = {}
+        # The steps that a later sandbox need not repeat: a place, a task, and a count.
+        self.done: set[tuple[str, str, int]] = set()
+        self.seconds_left = _CALLS_PER_SUBMISSION * seconds + 4 * _SPARE_SECONDS
 
-    def sources_of(self, name: str) -> list[Statement]:
-        """Return the statements that give a name its value.
-
-        A written definition outranks an import, and both outrank the rest. So neither
-        ``loss = 0.3`` nor a forgotten skeleton hides the function ``loss``.
-        """
-        binding = [each for each in self.statements if name in each.binds]
-        return (
-            [each for each in binding if each.is_definition]
-            or [each for each in binding if each.is_import]
-            or [each for each in self.statements if name in each.binds | each.changes]
-        )
-
-    def needed_for(self, name: str, given: Collection[str]) -> list[Statement]:
-        """Return all that must run to define a name, if the given ones exist."""
-        needed: set[Statement] = set()
-        seen, waiting = {name, *given}, [name]
-        while waiting:
-            for statement in self.sources_of(waiting.pop()):
-                needed.add(statement)
-                waiting += statement.reads - seen
-                seen |= statement.reads
-        # What `import *` binds is unknown. It goes first, so that it hides nothing.
-        stars = [each for each in self.statements if "*" in each.binds]
-        return stars + [each for each in self.statements if each in needed]
-
-    def syntax_error_in(self, name: str) -> str | None:
-        """Return the error of the last cell that tried to define this function."""
-        definition = re.compile(rf"\bdef\s+{name}\b")
-        errors = [text for cell, text in self.syntax_errors if definition.search(cell)]
-        return errors[-1] if errors else None
-
-    def halting(self) -> Iterator[tuple[Statement, str]]:
-        """Yield the statements that might halt the file, and the words that would."""
-        for each in self.statements:
-            found = not each.is_definition and _WOULD_HALT.search(
-                ast.unparse(each.node)
-            )
-            if found:
-                yield each, found[0].rstrip("(:")
-
-
-def read(path: Path) -> Submission:
-    """Return the code of a notebook, without its solution cells, or of a script."""
-    submission = Submission()
-    for filename, source in _cells(path):
-        lines = source.splitlines(keepends=True)
-        linecache.cache[filename] = (len(source), None, lines, filename)
-        try:
-            nodes = _parse(source, filename).body
-            submission.statements += [
-                _compile(part, filename) for node in nodes for part in _split(node)
-            ]
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            place = _place(filename, getattr(error, "lineno", None) or 1)
-            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-            submission.syntax_errors.append((source, f"{message} ({place})"))
-    return submission
-
-
-def _cells(path: Path) -> list[tuple[str, str]]:
-    try:
-        if path.stat().st_size > LARGEST_MEGABYTES * 1e6:
-            raise UnreadableError(
-                f"The file is larger than {LARGEST_MEGABYTES} MB. Clear its outputs, "
-                "and hand it in again."
-            )
-        content = path.read_bytes()
-    except OSError as error:
-        raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from None
-    if path.suffix.lower() == ".py":
-        # In another encoding only comments and messages would be garbled.
-        return [("<file>", content.decode("utf-8-sig", errors="replace"))]
-    try:
-        return [
-            (f"<cell {number}>", "".join(cell["source"]))
-            for number, cell in enumerate(json.loads(content)["cells"], start=1)
-            if cell["cell_type"] == "code"
-            and "solution" not in cell.get("metadata", {}).get("tags", [])
+    def mark(self, megabytes: float) -> Marked:
+        """Return a verdict on every task."""
+        cause: Mistake | None = sandbox.TOO_SLOW
+        while cause and self.seconds_left > 0:
+            with sandbox.started(megabytes) as self.box:
+                cause = self._run()
+            self.seconds_left -= max(self.box.cpu_seconds, _SPARE_SECONDS)
+        reports = {
+            n: self.reports[n] if n in self.reports else self._absent(n, cause)
+            for n in self.checkers
+        }
+        errors = [*self.syntax_errors.values()]
+        shown = "".join(report.details for report in reports.values())
+        notes = [text for text in errors if text not in shown] + [
+            *map(wrap, self.notes)
         ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise UnreadableError(
-            "The file is damaged, or is not a Jupyter notebook. Open it in JupyterLab, "
-            "save it, and hand it in again."
-        ) from None
+        return Marked(reports, notes[:_MOST_NOTES])
+
+    def _run(self) -> Mistake | None:
+        """Follow one sandbox to its end. Return why, if that came too early."""
+        helpers = {
+            f"{f.__module__}.{f.__name__}": inspect.getsource(f) for f in _HELPERS
+        }
+        reply: Any = self.job | {"tasks": [*self.checkers], "helpers": helpers}
+        seen: Counter[tuple[str, str]] = Counter()
+        place, step, n_slow = "", ("", "", 0), 0
+
+        def is_new(task: str) -> bool:
+            nonlocal step
+            seen[place, task] += 1
+            step = place, task, seen[place, task]
+            return step not in self.done
+
+        try:
+            self._allow(self.seconds)
+            while True:
+                message, reply = self.box.exchange(reply), None
+                match message:
+                    case "statement", str(cell), int(line), past_the_checks:
+                        if past_the_checks and len(self.reports) == len(self.checkers):
+                            return None
+                        place = tr("{cell}, line {n}", cell=cell.strip("<>"), n=line)
+                        # Each slow statement leaves the next less, so many end soon.
+                        reply = is_new("") and self.seconds / (1 + n_slow)
+                        self._allow(self.seconds)
+                    case "check", str(task), has_its_name if task in self.checkers:
+                        statement = step
+                        if is_new(task):
+                            self.done.add(step)
+                            self._judge(task, has_its_name)
+                        step = statement
+                    case "unchecked", str(task) if task in self.checkers:
+                        if task not in self.reports:
+                            step = place, task, 0
+                            self._judge(task, True)
+                    case "unreadable", str(cell), str(error), str(line), int(offset):
+                        hint = punctuation_hint(SyntaxError("", ("", 1, offset, line)))
+                        self.syntax_errors[cell] = f"{error[-999:]}{wrap(hint)}".strip()
+                    case "failed", str(error):
+                        self._note(place, error[:200])
+                    case ("slow",):
+                        self._note(place, tr(sandbox.TOO_SLOW.name))
+                        n_slow += 1
+                    case ("end",):
+                        return None
+                    case other:
+                        full = other == ("full",)
+                        raise EndedError(sandbox.TOO_LARGE if full else sandbox.CRASHED)
+        except EndedError as error:
+            cause: Mistake = error.args[0]
+            if not step[1]:  # a statement, and not a task, whose report has the cause
+                self.done.add(step)
+                self._note(place, tr(cause.name))
+            return cause
+
+    def _judge(self, task: str, has_its_name: bool) -> None:
+        ended = None
+        candidate = Candidate(self._call, self.seconds, variant=1)
+        try:
+            self.box.exchange(True)
+            report = judge(task, self.checkers, candidate)
+            libraries = libraries_of(candidate)
+        except Exception as error:  # a submission can send anything
+            ended = error.args[0] if isinstance(error, EndedError) else sandbox.CRASHED
+            report, libraries = CheckFailedError([ended]).report(task), []
+        if report:
+            report = Report(task)
+        elif libraries and report.slip != BORROWED.name:
+            mistake = NEEDS_LIBRARY.of(library=libraries[0].partition(".")[0])
+            report = CheckFailedError([mistake]).report(task)
+        # Trying out another function under a task's check takes no pass away.
+        if has_its_name or report or task not in self.reports:
+            self.reports[task] = report
+        if ended:
+            raise EndedError(ended)
+        self._allow(self.seconds)
+
+    def _call(
+        self, arguments: Arguments, seconds: float, stand_ins: StandIns, watched: bool
+    ) -> Outcome:
+        self._allow(seconds)
+        names = {task: parameters for task, (parameters, _) in stand_ins.items()}
+        message = self.box.exchange((dict(arguments), seconds, names, watched))
+        while message[0] == "stand in":
+            message = self.box.exchange(_answer(stand_ins[message[1]][1], message[2]))
+        return Outcome(**message[1])
+
+    def _allow(self, seconds: float) -> None:
+        left = self.seconds_left - self.box.cpu_seconds
+        self.box.allow(min(seconds + _SPARE_SECONDS, left))
+
+    def _note(self, place: str, problem: str) -> None:
+        text = tr(
+            "The code at {place} stopped: {problem}", place=place, problem=problem
+        )
+        self.notes[text] = None
+
+    def _absent(self, task: str, cause: Mistake | None) -> Report:
+        for cell, error in self.syntax_errors.items():
+            if re.search(rf"\bdef\s+{task}\b", self.job["cells"].get(cell, "")):
+                return CheckFailedError([SYNTAX_ERROR], error=error).report(task)
+        return CheckFailedError(
+            [sandbox.TOO_SLOW if cause else MISSING.of(name=task)]
+        ).report(task)
 
 
-def _parse(source: str, filename: str) -> ast.Module:
+def _answer(stand_in: Any, arguments: tuple[Any, ...]) -> object:
+    """Return a stand-in's result, or the text of its error."""
     try:
-        return ast.parse(source, filename)
-    except SyntaxError:
-        # Imported late, since it takes longer than marking most submissions does.
-        from IPython.core.inputtransformer2 import TransformerManager
-
-        body = _CELL_MAGIC.sub("pass", source)
-        python = TransformerManager().transform_cell(body)  # type: ignore[no-untyped-call]
-        blank_lines = re.match(r"(?:[ \t]*\r?\n)*", body)  # which IPython drops
-        return ast.parse((blank_lines[0] if blank_lines else "") + python, filename)
-
-
-def _split(node: ast.stmt) -> Iterator[ast.stmt]:
-    """Yield an import of several names as one import for each."""
-    if isinstance(node, ast.Import):
-        yield from (ast.copy_location(ast.Import([each]), node) for each in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        for each in node.names:
-            single = ast.ImportFrom(node.module, [each], node.level)
-            yield ast.copy_location(single, node)
-    else:
-        yield node
-
-
-def _compile(node: ast.stmt, filename: str) -> Statement:
-    # Annotations stay unevaluated, so that they need no import of their own.
-    flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    code = compile(ast.Module([node], []), filename, "exec", flags)
-    binds = {i.argval for i in dis.get_instructions(code) if i.opname == "STORE_NAME"}
-    if isinstance(node, ast.ImportFrom):
-        binds |= {each.name for each in node.names if each.name == "*"}
-    return Statement(
-        node, code, frozenset(_reads(code)), frozenset(binds), frozenset(_changes(node))
-    )
-
-
-def _reads(code: CodeType) -> Iterator[str]:
-    for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield instruction.argval
-        elif isinstance(instruction.argval, CodeType):
-            yield from _reads(instruction.argval)
-
-
-def _changes(node: ast.AST) -> Iterator[str]:
-    match node:
-        case ast.FunctionDef() | ast.ClassDef():
-            return
-        case (
-            ast.Subscript(value=ast.Name(name), ctx=ast.Store())
-            | ast.Attribute(value=ast.Name(name), ctx=ast.Store())
-            | ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(name))))
+        values = [
+            np.asarray(a) if isinstance(a, list | tuple) else a for a in arguments
+        ]
+        shapes = [np.shape(each) for each in values]
+        if any(len(s) > 2 or max([0, *s]) > _LONGEST_AXIS for s in shapes) or any(
+            isinstance(each, int) and each > _LARGEST_INTEGER for each in values
         ):
-            yield name
-    for child in ast.iter_child_nodes(node):
-        yield from _changes(child)
-
-
-def _is_filler(node: ast.stmt) -> bool:
-    """A docstring, ``...``, ``pass`` or ``raise NotImplementedError``."""
-    match node:
-        case ast.Pass() | ast.Expr(ast.Constant()):
-            return True
-    return ast.unparse(node).startswith("raise NotImplementedError")
-
-
-def _place(filename: str, line: int) -> str:
-    if filename == "<file>":
-        return f"line {line}"
-    return f"{filename.strip('<>')}, line {line}"
+            raise ValueError("The arguments are too large.")
+        return np.asarray(stand_in(*values), dtype=float)
+    except Exception as error:
+        return str(error)

@@ -1,5 +1,7 @@
 """The tasks by name. Each comes after those that a solution to it may call."""
 
+from typing import TypeAlias
+
 from softmaxlab.lab.formula import Formula
 from softmaxlab.lab.tasks.bases import CROSS_TERMS, POWERS
 from softmaxlab.lab.tasks.gradients import GRADIENT, WEIGHTED_GRADIENT
@@ -8,7 +10,9 @@ from softmaxlab.lab.tasks.penalty import PENALTY_GRADIENT
 from softmaxlab.lab.tasks.probabilities import SOFTMAX
 from softmaxlab.lab.tasks.training import Training
 
-LAB_TASKS: dict[str, Formula | Training] = {
+Checker: TypeAlias = Formula | Training
+
+LAB_TASKS: dict[str, Checker] = {
     "softmax": SOFTMAX,
     "loss": LOSS,
     "gradient": GRADIENT,
@@ -17,7 +21,7 @@ LAB_TASKS: dict[str, Formula | Training] = {
     "penalty_gradient": PENALTY_GRADIENT,
 }
 # The book prints no answers to these, so they suit an assignment for marks.
-ASSIGNMENT_TASKS: dict[str, Formula | Training] = {
+ASSIGNMENT_TASKS: dict[str, Checker] = {
     "weighted_loss": WEIGHTED_LOSS,
     "weighted_gradient": WEIGHTED_GRADIENT,
     "smoothed_loss": SMOOTHED_LOSS,

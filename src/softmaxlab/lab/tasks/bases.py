@@ -33,6 +33,7 @@ THIN = Mistake("single row or column", "Keep both axes, whatever their lengths."
 AT_ZERO = Mistake(
     "NaN or a wrong value at zero", "A product that has a factor of 0 is 0."
 )
+LARGE_VALUES = Mistake("large values", "Return each power as it is, however large.")
 PURE_POWERS = Mistake(
     "powers among the cross terms",
     "A cross term has at least two different columns among its factors. Leave out x₁, "
@@ -44,6 +45,16 @@ DUPLICATES = Mistake(
 NO_REPEATED_FACTOR = Mistake(
     "no repeated factors",
     "A column may be a factor more than once: x₁²x₂ is a cross term of degree 3.",
+)
+PAIRS_ONLY = Mistake(
+    "no products of three features",
+    "A product may have more than two different columns: x₁x₂x₃ is a cross term of "
+    "degree 3.",
+)
+EQUAL_COLUMNS = Mistake(
+    "equal columns dropped",
+    "Two products may have the same values on some data, and are still two features. "
+    "Choose the products by their column numbers, and never by their values.",
 )
 WRONG_DEGREES = Mistake(
     "wrong range of degrees",
@@ -90,7 +101,8 @@ def _powers_inputs(variant: int) -> Inputs:
             EdgeCase(DEGREE_ONE, {"X": small, "degree": 1}),
             EdgeCase(THIN, {"X": small[:1], "degree": 3}),
             EdgeCase(THIN, {"X": small[:, :1], "degree": 3}),
-            EdgeCase(AT_ZERO, {"X": np.triu(small), "degree": 2}),
+            EdgeCase(AT_ZERO, {"X": small * [0, 1], "degree": 2}),
+            EdgeCase(LARGE_VALUES, {"X": small * 1000, "degree": 3}),
         ],
     )
 
@@ -122,13 +134,14 @@ def _cross_terms(
     degrees: Function = lambda degree: range(2, degree + 1),
     choose: Function = combinations_with_replacement,
     fewest_columns: int = 2,
+    most_columns: float = np.inf,
     layout: Function = np.transpose,
 ) -> Array:
     products = [
         X[:, factors].prod(axis=1)
         for size in degrees(degree)
         for factors in choose(range(X.shape[1]), size)
-        if len(set(factors)) >= fewest_columns
+        if fewest_columns <= len(set(factors)) <= most_columns
     ]
     return np.asarray(layout(products))
 
@@ -152,13 +165,15 @@ def _cross_inputs(variant: int) -> Inputs:
         rng.integers(1, 12, shape) * rng.choice([-0.25, 0.25], shape)
         for shape in ((5 + variant, 2), (23, 5 + variant))
     ]
-    ordinary = [(small, 2), (small[:, :2], 3), (larger[0], 5), (larger[1], 4)]
+    ordinary = [(small, 2), (small[:, :2], 3), (small, 3)]
+    ordinary += [(larger[0], 7), (larger[1], 4)]
     return Inputs(
         [{"X": X, "degree": degree} for X, degree in ordinary],
         [
             EdgeCase(THIN, {"X": small[:1], "degree": 3}),
             EdgeCase(THIN, {"X": small[:, :2], "degree": 2}),
-            EdgeCase(AT_ZERO, {"X": np.triu(small), "degree": 2}),
+            EdgeCase(EQUAL_COLUMNS, {"X": small[:, [0, 1, 1]], "degree": 2}),
+            EdgeCase(AT_ZERO, {"X": small * [0, 1, 1], "degree": 2}, EQUAL_COLUMNS),
         ],
     )
 
@@ -169,6 +184,7 @@ CROSS_TERMS = Formula(
     faults=[
         (PURE_POWERS, {"fewest_columns": 1}),
         (PURE_POWERS, {"fewest_columns": 1, "degrees": lambda d: range(1, d + 1)}),
+        (PAIRS_ONLY, {"most_columns": 2}),
         (DUPLICATES, {"choose": _in_every_order}),
         (NO_REPEATED_FACTOR, {"choose": combinations}),
         (WRONG_DEGREES, {"degrees": lambda degree: [2]}),

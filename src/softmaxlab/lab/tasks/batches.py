@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from softmaxlab._support.arrays import Array, Labels
-from softmaxlab.lab.attempt import Arguments
+from softmaxlab.lab.calling import Arguments
 from softmaxlab.lab.formula import EdgeCase, Fault, Inputs
 from softmaxlab.lab.report import Mistake
 from softmaxlab.lab.tasks.probabilities import OVERFLOW, SINGLE_ROW, ZERO_SCORES
@@ -99,7 +99,7 @@ def no_more(n_classes: int, rng: np.random.Generator) -> Arguments:
 
 def some_class_weights(n_classes: int, rng: np.random.Generator) -> Arguments:
     """Return unequal class weights, whose sum is not K."""
-    return {"class_weights": rng.permutation(n_classes) + 1.5}
+    return {"class_weights": rng.permutation(n_classes) + 0.75}
 
 
 def batch_inputs(

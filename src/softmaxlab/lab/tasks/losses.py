@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from softmaxlab._support.arrays import Array, Labels
-from softmaxlab.lab.attempt import Arguments
+from softmaxlab.lab.calling import Arguments
 from softmaxlab.lab.formula import EdgeCase, Fault, Formula, Inputs
 from softmaxlab.lab.report import Mistake
 from softmaxlab.lab.substitution import Function
@@ -79,7 +79,8 @@ def _some_epsilon(n_classes: int, rng: np.random.Generator) -> Arguments:
 def _smoothing_inputs(variant: int) -> Inputs:
     ordinary, edge_cases = batches.batch_inputs(variant, LOG_OF_ZERO, _some_epsilon)
     unsmoothed = EdgeCase(NO_SMOOTHING, {**ordinary[0], "epsilon": 0.0})
-    return Inputs(ordinary, [*edge_cases, unsmoothed])
+    strong = EdgeCase(WRONG_TARGETS, {**ordinary[0], "epsilon": 0.85})
+    return Inputs(ordinary, [*edge_cases, unsmoothed, strong])
 
 
 def _label_counts(labels: Labels, K: int) -> Array:

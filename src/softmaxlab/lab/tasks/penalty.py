@@ -87,6 +87,7 @@ def _inputs(variant: int) -> Inputs:
     edge_cases = [
         (AT_ZERO, np.array([[3.0, 0.0], [0.0, -4.0], [1.0, 0.0]]) * size, 0.1),
         (AT_ZERO, np.zeros((3, 2 + variant)), 0.1),
+        (WRONG_PART_FREE, np.full((3, 2), 1.0 * size), 0.1),
         (ZERO_STRENGTH, small, 0.0),
         (EXTREME, np.array([[1e-4, -2e3], [5e3, -1e-4], [1.0, -1.0]]) * size, 0.1),
     ]

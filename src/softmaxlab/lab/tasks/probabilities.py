@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from softmaxlab._support.arrays import Array
-from softmaxlab.lab.attempt import Arguments
+from softmaxlab.lab.calling import Arguments
 from softmaxlab.lab.formula import EdgeCase, Fault, Formula, Inputs
 from softmaxlab.lab.report import Mistake
 from softmaxlab.lab.substitution import Function
@@ -16,6 +16,11 @@ WRONG_AXIS = Mistake(
     "wrong axis",
     "Each row of Z is one example, so the softmax takes its maximum and its sum "
     "along each row: `axis=1, keepdims=True`.",
+)
+NO_KEEPDIMS = Mistake(
+    "keepdims missing",
+    "The axis is right, but without `keepdims=True` each row's maximum or sum is a "
+    "vector of shape (N,), which NumPy lines up with the columns. Add it.",
 )
 OVERFLOW = Mistake(
     "overflow",
@@ -50,11 +55,15 @@ def _log_softmax_along(Z: Array, shift: Arguments, total: Arguments) -> Array:
 
 
 # Every way to aim the maximum and the sum. The right ones never match a failure.
-_AXES: list[Arguments] = [{"axis": 1, "keepdims": True}, {"axis": 0}, {"axis": 1}, {}]
+_ROWS: list[Arguments] = [{"axis": 1, "keepdims": True}, {"axis": 1}]
+_AXES: list[Arguments] = [*_ROWS, {"axis": 0}, {}]
 # The tasks on the loss and the gradient share these, through their step `log_s`.
 SOFTMAX_FAULTS: list[Fault] = [
     *(
-        (WRONG_AXIS, {"log_s": partial(_log_softmax_along, shift=shift, total=total)})
+        (
+            NO_KEEPDIMS if total in _ROWS and shift != {"axis": 0} else WRONG_AXIS,
+            {"log_s": partial(_log_softmax_along, shift=shift, total=total)},
+        )
         for shift, total in product(_AXES, _AXES)
     ),
     (SOFTMAX_TWICE, {"log_s": lambda Z: log_softmax(np.exp(log_softmax(Z)))}),

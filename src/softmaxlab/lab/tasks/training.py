@@ -6,18 +6,21 @@ its result. And where each example has a feature of its own, that feature's weig
 in proportion to how often the example was drawn.
 """
 
+from dataclasses import replace
 from itertools import combinations_with_replacement, product
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from softmaxlab._support.arrays import Array, Labels
-from softmaxlab.lab.attempt import Arguments, Attempt, Candidate, agree
+from softmaxlab.i18n import tr
+from softmaxlab.lab.attempt import Attempt, Candidate, agree
+from softmaxlab.lab.calling import Arguments
 from softmaxlab.lab.formula import STUB, symptom
-from softmaxlab.lab.report import CheckFailedError, Mistake
+from softmaxlab.lab.report import CheckFailedError, Mistake, comparison
 from softmaxlab.lab.tasks.batches import MISSING_CLASS
-from softmaxlab.lab.tasks.gradients import gradient
+from softmaxlab.lab.tasks.gradients import GRADIENT
 from softmaxlab.lab.tasks.probabilities import OVERFLOW
 from softmaxlab.loss import one_hot
 from softmaxlab.softmax import add_bias_column, softmax
@@ -25,6 +28,8 @@ from softmaxlab.softmax import add_bias_column, softmax
 VANISHING_RATE = 1e-30
 GENTLE_RATE = 1e-5  # the probabilities hardly move, so the steps simply add up
 LARGEST_START = 10  # standard normal weights stay below it
+# Among 20 draws from 120 rows, 1.6 pairs are equal on average, ± 0.4 over 12 seeds.
+MOST_EQUAL_PAIRS = 3.6
 
 TRANSPOSED = Mistake("transposed", "W has one row for each column of X, and K columns.")
 ONES_TWICE = Mistake("column of ones twice", "X already ends in the column of ones.")
@@ -73,6 +78,16 @@ NEIGHBOURS = Mistake(
     "Each batch is a slice of the dataset in its own order. Datasets are often sorted "
     "by class, so shuffle the row numbers before you slice them.",
 )
+BATCH_REUSED = Mistake(
+    "batch reused",
+    "Two steps in a row share far more examples than random batches would. Each step "
+    "needs a new batch: draw one, or move on by `batch_size` in the shuffled order.",
+)
+OWN_GRADIENT = Mistake(
+    "gradient not called",
+    "The steps are right, but `lab.classifier` adds the penalty to the `gradient` that "
+    "your loop calls. In it, write `gradient(W, X[batch], labels[batch])`.",
+)
 RAN_OUT = Mistake(
     "rows ran out",
     "It works until every row has been used once. A slice past the end is empty: "
@@ -80,8 +95,8 @@ RAN_OUT = Mistake(
 )
 UNEVEN_STEPS = Mistake(
     "steps of unequal weight",
-    "A long run does not add up to `steps` full steps. Keep the learning rate "
-    "constant, and divide a short batch by its own length.",
+    "A long run does not add up to `steps` full steps. Take them all, keep the "
+    "learning rate constant, and divide a short batch by its own length.",
 )
 UPHILL = Mistake("negated gradient", "The steps go uphill. Subtract the gradient.")
 SUM_FOR_MEAN = Mistake(
@@ -107,6 +122,7 @@ class Run(NamedTuple):
     batch_size: int
     steps: int
     seed: int = 0
+    copies: int = 1  # of each example
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -115,9 +131,10 @@ class Run(NamedTuple):
 
     def arguments(self, variant: int) -> Arguments:
         """Return what the student's function is given."""
-        values = self._asdict()
-        values["rng"] = np.random.default_rng([values.pop("seed"), variant])
-        return values
+        X, labels = (np.repeat(each, self.copies, axis=0) for each in self[:2])
+        rng = np.random.default_rng([self.seed, variant])
+        names = ("X", "labels", "rate", "batch_size", "steps", "rng")
+        return dict(zip(names, (X, labels, *self[2:5], rng), strict=True))
 
 
 def _tiny(features: object, labels: list[int], batch_size: int, steps: int) -> Run:
@@ -142,28 +159,22 @@ ONE_STEP = _own_columns([50, 40, 30], batch_size=40, steps=1)
 # Few columns, so that row numbers drawn along the wrong axis do not fail it too.
 PAST_AN_EPOCH = ONE_STEP._replace(X=ONE_STEP.X[:, -3:], steps=5)
 FEW_STEPS = _own_columns([9, 7, 4], batch_size=4, steps=7)
+TWO_STEPS = ONE_STEP._replace(batch_size=10, steps=2)
 MANY_STEPS = _own_columns([8, 4, 2], batch_size=5, steps=600)
+# More steps than the book ever takes, so that a cap on them shows.
+LONGEST = MANY_STEPS._replace(rate=GENTLE_RATE / 10, steps=5200)
+LARGE_BATCH = MANY_STEPS._replace(batch_size=301, steps=1, copies=43)
 
 
 class Training:
-    """The task, with the members of a :class:`Formula` that its users need."""
-
-    parameters = ("X", "labels", "rate", "batch_size", "steps", "rng")
-
-    @staticmethod
-    def answer(*arguments: Any) -> Array:
-        """Return a right answer."""
-        X, labels, rate, batch_size, steps, rng = arguments
-        W = np.zeros((X.shape[1], labels.max() + 1))
-        for batch in rng.integers(len(X), size=(steps, batch_size)):
-            W -= rate * gradient(W, X[batch], labels[batch])
-        return W
+    """The task, which is checked as a :class:`Formula` is."""
 
     @staticmethod
     def check(train: Candidate) -> None:
         """Raise the mistakes of a training loop, if it has any."""
         rate = 0.5 - 0.2 * train.variant
         tiny = [run._replace(rate=rate, seed=train.variant) for run in TINY]
+        tiny[1] = tiny[1]._replace(rate=5 * rate)
         for run in (*tiny, FEW_STEPS):
             first, second = _call(train, run), _call(train, run)
             if not agree(second.found, first.found, within=1e-9):
@@ -173,6 +184,25 @@ class Training:
             _require_reachable(train, run, [])
         _require_reachable(train, HUGE, [OVERFLOW])
         _require_random_batches(train)
+        _require_new_batches(train)
+        _require_gradient_called(train)
+
+
+def _require_gradient_called(train: Candidate) -> None:
+    """Replace ``gradient`` as lab.classifier does, by one that says all is at rest."""
+    calls = []
+
+    def flat(W: Array, X: Array, labels: Labels) -> Array:
+        calls.append(W)
+        return np.zeros(np.shape(W))
+
+    probe = replace(train, stand_ins={"gradient": (GRADIENT.parameters, flat)})
+    call = probe.observe(FEW_STEPS.arguments(0))
+    train.history.pop()  # no right function stood in here
+    if call.replaced == {"gradient": False}:
+        raise CheckFailedError([OWN_GRADIENT])
+    if call.found is not None and 0 < len(calls) < FEW_STEPS.steps:
+        raise CheckFailedError([UNEVEN_STEPS], comparison(FEW_STEPS.steps, len(calls)))
 
 
 def _require_arguments_used(train: Candidate) -> None:
@@ -199,16 +229,16 @@ def _require_arguments_used(train: Candidate) -> None:
             mistakes[0] = ONE_STEP_ONLY
         mistakes += [UPHILL] if distance < 0 else []
     evidence = {
-        "tried": "\n".join(ignored.values()),
-        "expected": "different weights",
-        "found each time": W,
+        tr("tried"): "\n".join(ignored.values()),
+        tr("expected"): tr("different weights"),
+        tr("found each time"): W,
     }
     raise CheckFailedError(mistakes, evidence)
 
 
 def _call(train: Candidate, run: Run) -> Attempt:
     """Return a call that gave finite weights of the right shape."""
-    expected = "finite weights, {} × {}".format(*run.shape)
+    expected = tr("finite weights, of shape {shape}", shape=run.shape)
     call = train.attempt(run.arguments(train.variant), expected)
     if call.changed:
         raise call.overwrote()
@@ -244,6 +274,8 @@ def _weights(train: Candidate, run: Run) -> Array:
 
 
 def _start(train: Candidate, run: Run) -> Array:
+    if run is LONGEST and not _start(train, run._replace(steps=1)).any():
+        return np.zeros(run.shape)  # which saves a long run
     start = _weights(train, run._replace(rate=VANISHING_RATE))
     return np.where(np.abs(start) < np.sqrt(VANISHING_RATE), 0.0, start)
 
@@ -264,15 +296,13 @@ def _require_reachable(train: Candidate, run: Run, known: list[Mistake]) -> None
     call, start = _call(train, run), _start(train, run)
     found = np.asarray(call.found)
     if np.abs(start).max() > LARGEST_START:
-        raise CheckFailedError(
-            [LARGE_START], {"expected": "weights near 0", "found": start}
-        )
+        raise CheckFailedError([LARGE_START], comparison(tr("weights near 0"), start))
     endings = _endings(start, run)
     nearest = endings[np.abs(endings - found).max(axis=(1, 2)).argmin()]
     if np.abs(found - nearest).max() > 1e-5 * np.abs(nearest).max():
         failure = call.failed(known or _diagnosis(train), nearest)
-        note = "of all that SGD can reach from your start, the nearest is shown"
-        raise CheckFailedError(failure.mistakes, {**failure.evidence, "note": note})
+        note = tr("of all that SGD can reach from your start, the nearest is shown")
+        raise replace(failure, evidence={**failure.evidence, tr("note"): note})
 
 
 def _draws(train: Candidate, run: Run) -> Array:
@@ -286,11 +316,11 @@ def _draws(train: Candidate, run: Run) -> Array:
     worst = np.abs(unexplained).max(axis=1).argmax()
     if np.abs(unexplained[worst]).max() > np.abs(moved).max() / 50:
         evidence = {
-            "X": "a dataset in which each example has a feature of its own",
-            "one example's label": run.labels[worst],
-            "expected move of its weights": "a multiple of y − s",
+            "X": tr("a dataset in which each example has a feature of its own"),
+            tr("one example's label"): run.labels[worst],
+            tr("expected move of its weights"): tr("a multiple of y − s"),
             "y − s": -errors[worst],
-            "found move, over the rate": moved[worst] / run.rate,
+            tr("found move, over the rate"): moved[worst] / run.rate,
         }
         raise CheckFailedError([WRONG_DIRECTION], evidence)
     return draws
@@ -333,33 +363,44 @@ def _require_random_batches(train: Candidate) -> None:
         used = np.count_nonzero(draws.round(2))
         # With replacement some rows repeat, but never half of them.
         if not _are_whole(draws) or round(draws.sum()) != B or used <= B / 2:
-            sizes = {
-                "expected": f"a step on {B} examples",
-                "found": f"a step on {used}",
-            }
+            sizes = comparison(*(tr("a batch of {n}", n=n) for n in (B, used)))
             raise CheckFailedError([WRONG_BATCH_SIZE], sizes)
+    rows = np.flatnonzero(batches[0].round())
     if all(agree(draws, batches[0], within=0.5) for draws in batches):
-        rows = np.flatnonzero(batches[0].round())
-        evidence = {"expected": "new rows for a new seed", "found each time": rows}
-        raise CheckFailedError([NOT_RANDOM], evidence)
+        raise CheckFailedError(
+            [NOT_RANDOM], comparison(tr("new rows for a new seed"), rows)
+        )
 
-    run = MANY_STEPS
-    draws, fair = _draws(train, run), run.steps * run.batch_size / len(run.X)
-    tally = {
-        "labels": run.labels,
-        "batch_size": run.batch_size,
-        "steps": run.steps,
-        "expected": f"about {fair:.0f} draws of each row",
-        "found": draws.round(),
-    }
+    try:
+        run, draws = LONGEST, _draws(train, LONGEST)
+    except CheckFailedError:
+        if not train.history[-1].out_of_time:
+            raise
+        run, draws = MANY_STEPS, _draws(train, MANY_STEPS)  # slow is not wrong
+    fair = run.steps * run.batch_size / len(run.X)
+    tally = {"labels": run.labels, "batch_size": run.batch_size, "steps": run.steps}
+    tally |= comparison(tr("about {n:.0f} draws of each row", n=fair), draws.round())
     if not np.isclose(draws.mean(), fair, rtol=0.01):
         raise CheckFailedError([UNEVEN_STEPS], tally)
-    if np.abs(draws - fair).max() > fair / 2:  # seven standard deviations
+    if np.abs(draws - fair).max() > fair / 2:  # a short batch weighs more
         raise CheckFailedError([UNFAIR], tally)
     if all(map(_is_a_slice, batches)):
-        rows = np.flatnonzero(batches[0].round())
-        evidence = {"expected": "rows from all over the dataset", "found": rows}
-        raise CheckFailedError([NEIGHBOURS], evidence)
+        expected = tr("rows from all over the dataset")
+        raise CheckFailedError([NEIGHBOURS], comparison(expected, rows))
+
+
+def _require_new_batches(train: Candidate) -> None:
+    runs = [_draws(train, TWO_STEPS._replace(seed=seed)).round() for seed in range(12)]
+    pairs = np.mean([np.sum(draws * (draws - 1) / 2) for draws in runs])
+    if pairs > MOST_EQUAL_PAIRS:
+        rows = np.repeat(np.arange(len(runs[0])), runs[0].clip(0).astype(int))
+        expected = tr("hardly any row twice in two batches of 10, out of 120 rows")
+        raise CheckFailedError([BATCH_REUSED], comparison(expected, rows))
+    draws = _draws(train, LARGE_BATCH)
+    if not (_are_whole(draws) and draws.round().all()):
+        mistake = UNFAIR if _are_whole(draws) else WRONG_BATCH_SIZE
+        expected = tr("301 of 602 rows, from each of 14 equal parts of the dataset")
+        raise CheckFailedError([mistake], comparison(expected, draws.round(1)))
 
 
 def _is_a_slice(draws: Array) -> bool:
