@@ -22,6 +22,10 @@ def zipped(files):
     return content.getvalue()
 
 
+def named(name):
+    return json.dumps({"cells": [{"cell_type": "code", "source": f"NAME = {name!r}"}]})
+
+
 MOODLE = {
     "Li Wei_11_assignsubmission_file/a.py": CODE,
     "Li Wei_11_assignsubmission_onlinetext/onlinetext.html": "",
@@ -74,6 +78,14 @@ LAYOUTS = [
             "class/bo/.ipynb_checkpoints/v1.ipynb": "",
         },
         {("ann", ""): ["ann.py"], ("bo", ""): ["v1.py", "v2.py"]},
+    ),
+    (
+        {"mon/ann.ipynb": named("A"), "mon/bo.ipynb": named("B"), "cy.py": CODE},
+        {("ann", ""): ["ann.ipynb"], ("bo", ""): ["bo.ipynb"], ("cy", ""): ["cy.py"]},
+    ),
+    (
+        {"Eve_1_assignsubmission_file_Ann_2_assignsubmission_file_a.py": CODE},
+        {("Eve", "1"): ["Ann_2_assignsubmission_file_a.py"]},
     ),
     ({"w.ipynb": USES_HELPERS, "helpers.py": "x = 1"}, {("w", ""): ["w.ipynb"]}),
     ({"ann/w.ipynb": USES_HELPERS, "ann/helpers.py": CODE}, {("ann", ""): ["w.ipynb"]}),

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -13,12 +14,13 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from softmaxlab.i18n import tr
 from softmaxlab.lab.assignment.cells import source_of, tags_of
+from softmaxlab.lab.assignment.submission import read_name
 
 LARGEST_MEGABYTES = 50
 _MOST_FILES = 1000  # in a student's own zip
 # From Moodle's mod/assign/classes/downloader.php. It names a folder, or starts a file.
 _MOODLE = re.compile(
-    r"(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.+)"
+    r"(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?/?(?P<file>.+)"
 )
 # From Canvas's lib/content_zipper.rb: the student, their id, the file's id, its name.
 _CANVAS = re.compile(
@@ -138,7 +140,7 @@ def _members(archive: ZipFile) -> Iterator[tuple[str, Any]]:
         name = member.filename
         with suppress(UnicodeError):  # macOS writes UTF-8, and does not say so
             name = name if member.flag_bits & 0x800 else name.encode("cp437").decode()
-        name = name.replace("\\", "/").lstrip("/")
+        name = name.replace("\\", "/").removeprefix("./").lstrip("/")
         if not (name.endswith("/") or _BY_PRODUCT.search(name)):
             yield name, member
 
@@ -150,6 +152,7 @@ def _owners(files: list[File]) -> Iterator[tuple[Student, File]]:
     is_canvas = len(people) == len({id_ for _, id_ in people}) > 1
     is_canvas &= 2 * len(canvas) > len(files)
     wrappers = _wrappers([file.name for file in files])
+    groups = _groups(files, wrappers + 1)
     for file in files:
         moodle = _MOODLE.search(file.path)
         if match := moodle or (is_canvas and _CANVAS.search(file.path)):
@@ -158,6 +161,8 @@ def _owners(files: list[File]) -> Iterator[tuple[Student, File]]:
             name = re.sub(r"-\d+\.py$", ".py", match["file"])
         else:
             first, *rest = file.name.parts[wrappers:]
+            if first in groups and rest:
+                first, *rest = rest
             student = Student(first if rest else PurePosixPath(first).stem)
             name = "/".join(rest) or first
         yield student, replace(file, name=PurePosixPath(name))
@@ -171,6 +176,16 @@ def _wrappers(names: list[PurePosixPath]) -> int:
             break
         depth += 1
     return min([depth, *(len(name.parts) - 1 for name in names)])
+
+
+def _groups(files: list[File], depth: int) -> set[str]:
+    """Return the folders at this depth whose notebooks have several students' NAMEs."""
+    names = defaultdict(set)
+    for file in files:
+        if file.name.suffix == ".ipynb" and len(file.name.parts) > depth:
+            with suppress(UnreadableError):
+                names[file.name.parts[depth - 1]].add(read_name(file.notebook()))
+    return {folder for folder in names if len(names[folder] - {""}) > 1}
 
 
 def _unpacked(file: File) -> list[File]:

@@ -34,11 +34,8 @@ _PAGE = """<!doctype html><html lang="{language}"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>{title}</title><style>
-body {{ font: 1rem/1.5 system-ui; max-width: 48rem; margin: auto; padding: 1rem }}
-section {{ border-top: 2px solid #888; margin-top: 2rem; overflow-x: auto }}
-img {{ max-width: 100% }} pre {{ white-space: pre-wrap; font-size: .8rem }}
-</style><h1>{title}</h1>{question}
+<title>{title}</title><style>{style} section {{ overflow-x: auto }}</style>
+<main><h1>{title}</h1>{question}
 """
 
 
@@ -231,11 +228,12 @@ def _write_questions(
 ) -> None:
     """Add one student at a time, so that a large class takes no more memory."""
     pages = {q.number: folder / f"question-{q.number}.html" for q in questions}
+    style = (Path(__file__).parents[1] / "assignment" / "page.css").read_text("utf-8")
     for q in questions:
         marks = tr("{n:g} marks: {criterion}", n=q.marks, criterion=q.criterion)
         text = markdown_html(f"{q.text}\n\n{marks}", None, {})
-        page = _PAGE.format(language=language(), title=_title(q), question=text)
-        write_text(pages[q.number], page)
+        parts = {"title": _title(q), "question": text, "style": style}
+        write_text(pages[q.number], _PAGE.format(language=language(), **parts))
     for entry in entries if questions else []:
         answers = _written(entry.work, assignment)[1]
         for number, file in pages.items():

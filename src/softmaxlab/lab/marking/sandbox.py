@@ -119,6 +119,9 @@ def started(megabytes: float) -> Iterator[Sandbox]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            # Ctrl+C must not reach it, or the student would be blamed for its end.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         sandbox = Sandbox(process, megabytes)
         threading.Thread(target=sandbox.watch, daemon=True).start()

@@ -2,8 +2,10 @@
 
 import inspect
 import re
+import time
 from collections import Counter
 from dataclasses import dataclass, field
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -38,7 +40,7 @@ _CALLS_PER_SUBMISSION = 60  # it may take this many times the limit of one call
 _SPARE_SECONDS = 5  # past a limit, for the sandbox to stop the code itself
 _MOST_NOTES = 5
 # A stand-in works outside the sandbox, on arguments from inside.
-_LONGEST_AXIS, _LARGEST_INTEGER = 1000, 20
+_LONGEST_AXIS, _HIGHEST_DEGREE, _MOST_PRODUCTS = 1000, 20, 20_000
 
 
 @dataclass
@@ -147,7 +149,9 @@ class Marker:
                         raise EndedError(sandbox.TOO_LARGE if full else sandbox.CRASHED)
         except EndedError as error:
             cause: Mistake = error.args[0]
-            if not step[1]:  # a statement, and not a task, whose report has the cause
+            if step in self.done and not step[1]:  # it fails before any statement
+                self.seconds_left = 0
+            elif not step[1]:  # a statement, and not a task, whose report has the cause
                 self.done.add(step)
                 self._note(place, tr(cause.name))
             return cause
@@ -181,7 +185,10 @@ class Marker:
         names = {task: parameters for task, (parameters, _) in stand_ins.items()}
         message = self.box.exchange((dict(arguments), seconds, names, watched))
         while message[0] == "stand in":
-            message = self.box.exchange(_answer(stand_ins[message[1]][1], message[2]))
+            start = time.thread_time()
+            answer = _answer(stand_ins[message[1]][1], message[2])
+            self.box.deadline -= time.thread_time() - start
+            message = self.box.exchange(answer)
         return Outcome(**message[1])
 
     def _allow(self, seconds: float) -> None:
@@ -209,9 +216,14 @@ def _answer(stand_in: Any, arguments: tuple[Any, ...]) -> object:
         values = [
             np.asarray(a) if isinstance(a, list | tuple) else a for a in arguments
         ]
-        shapes = [np.shape(each) for each in values]
-        if any(len(s) > 2 or max([0, *s]) > _LONGEST_AXIS for s in shapes) or any(
-            isinstance(each, int) and each > _LARGEST_INTEGER for each in values
+        shapes = [np.shape(each) or (0,) for each in values]
+        integers = (v for v in values if np.ndim(v) == 0 and hasattr(v, "__index__"))
+        degree = int(max([0, *integers]))
+        if degree > _HIGHEST_DEGREE or any(
+            len(shape) > 2
+            or max(shape) > _LONGEST_AXIS
+            or comb(shape[-1] + degree, degree) > _MOST_PRODUCTS
+            for shape in shapes
         ):
             raise ValueError("The arguments are too large.")
         return np.asarray(stand_in(*values), dtype=float)
