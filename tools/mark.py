@@ -4,6 +4,7 @@ Run it again after you have typed marks: they stay, and the totals follow them.
 """
 
 import argparse
+import io
 import json
 import runpy
 import sys
@@ -72,6 +73,8 @@ def main(arguments: list[str] | None = None) -> None:
     add("--megabytes", type=float, help="the memory of a submission")
     add("--language", choices=["en", "zh"], help="of the feedback")
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a name's script
+        sys.stdout.reconfigure(errors="replace")
     if options.language:
         use_language(options.language)
     try:

@@ -131,6 +131,7 @@ def test_what_was_typed_survives_excel_and_counts(
 ):
     nothing, ann, lei = course.rows()
     ann |= dict.fromkeys(QUESTIONS, "5") | {"question 7": half, "softmax": "1"}
+    ann["question 1"] = " 5" if encoding == "cp1252" else "５"
     ann |= {"comment": comment, "tutor": "JS"}
     lei |= {"question 1": "60", "loss": "3"}
     nothing["student"] = "7"

@@ -14,6 +14,7 @@ from difflib import SequenceMatcher
 from itertools import chain, count, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -43,14 +44,17 @@ class Gradebook:
     def _parse(self) -> None:
         for self.separator in ",;\t":
             lines = io.StringIO(self.text, newline="")
-            head, *rows = csv.reader(lines, delimiter=self.separator)
+            head, *rows = csv.reader(
+                lines, delimiter=self.separator, skipinitialspace=True
+            )
+            head = [name.strip() for name in head]
             if {KEY, "student", "file"} & set(head):
                 break
         else:
             raise ValueError(
                 tr(
-                    "{path} has lost its columns, so nothing was changed. Mend it, or "
-                    "move it away to start afresh.",
+                    "The first row of {path} lacks the columns' own names, so nothing "
+                    "was changed. Mend it, or move the file away to start afresh.",
                     path=self.file,
                 )
             )
@@ -159,7 +163,7 @@ def _merged(written: list[str], edited: list[str], new: list[str]) -> list[str]:
 
 def as_number(cell: str) -> float | None:
     """Return the number in a cell, with a decimal point or a decimal comma."""
-    found = re.fullmatch(r"[+-]?\d*[.,]?\d+(E\+\d+)?", cell.strip())
+    found = re.fullmatch(r"[+-]?\d*[.,]?\d+(E\+\d+)?", normalize("NFKC", cell).strip())
     return float(found[0].replace(",", ".")) if found else None
 
 
