@@ -1,5 +1,7 @@
 """check_gradient where rounding matters."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -22,3 +24,13 @@ def test_rounding_that_would_excuse_any_gradient_is_refused_with_a_remedy():
         check_gradient(lifted, np.zeros_like, [1.0, -3.0])
     assert check_gradient(lifted, lambda w: 2 * w, [1.0, -3.0], step=1)
     assert not check_gradient(lifted, np.zeros_like, [1.0, -3.0], step=1)
+
+
+def test_the_results_and_the_errors_are_translated(monkeypatch):
+    monkeypatch.setenv("SOFTMAXLAB_LANGUAGE", "zh")
+    results = [check_gradient(np.sum, g, [1.0, -3.0]) for g in (np.ones_like, np.sign)]
+    with pytest.raises(ValueError) as error:
+        check_gradient(np.sum, np.sum, [1.0, -3.0])
+    texts = [*map(repr, results), str(error.value)]
+    assert [bool(each) for each in results] == [True, False] and "[1]" in texts[1]
+    assert not any(re.search("[a-z]{2}", text) for text in texts)

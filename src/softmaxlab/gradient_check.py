@@ -108,32 +108,36 @@ def check_gradient(
     point = np.array(W, dtype=float)
     value = function(point.copy())
     if not np.isscalar(value) and getattr(value, "ndim", None) != 0:
-        raise ValueError(
+        mistake = tr(
             "The function must return one number. If it returns the loss together "
             "with its gradient, pass lambda W: function(W)[0]."
         )
+        raise ValueError(mistake)
     claimed = np.asarray(gradient(point.copy()), dtype=float)
     if claimed.shape != point.shape:
-        raise ValueError(
-            f"The gradient has shape {claimed.shape}, but W has shape {point.shape}. "
-            "A gradient has one entry per weight: look for a missing transpose."
+        mistake = tr(
+            "The gradient has shape {claimed}, but W has shape {shape}. A gradient has "
+            "one entry per weight: look for a missing transpose."
         )
+        raise ValueError(mistake.format(claimed=claimed.shape, shape=point.shape))
     numerical = centred_differences(function, point, step)
     for name, values in {"gradient": claimed, "function": numerical}.items():
         if not np.isfinite(values).all():
-            raise ValueError(
-                f"The {name} gives NaN or infinity near this point. Look for an "
+            mistake = tr(
+                "The {name} gives NaN or infinity near this point. Look for an "
                 "overflow, a log(0) or a 0/0 in it, or check at another point."
             )
+            raise ValueError(mistake.format(name=name))
     difference = float(np.linalg.norm(claimed - numerical))
     size = float(max(np.linalg.norm(claimed), np.linalg.norm(numerical)))
     # Where the gradient is 0, the estimate is nothing but this rounding error.
     rounding = np.finfo(float).eps * abs(value) / step * np.sqrt(point.size)
     passed = bool(difference <= tolerance * size + rounding)
     if passed and rounding > _MAX_ROUNDING * max(size, 1):
-        raise ValueError(
-            f"The function is so large here ({value:.3g}) that rounding hides its "
+        mistake = tr(
+            "The function is so large here ({value:.3g}) that rounding hides its "
             "derivatives, and a wrong gradient would pass. Take a larger step, or "
             "leave a constant out of the function."
         )
+        raise ValueError(mistake.format(value=value))
     return GradientCheck(claimed, numerical, difference / size if size else 0.0, passed)

@@ -9,6 +9,8 @@ from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from softmaxlab import L1, L2, SoftmaxClassifier, load_dataset
+from softmaxlab._support.wording import Note
+from softmaxlab.fitting.scaling import OutlierWarning
 
 WINE = load_dataset("wine")
 CELLS, CODES = WINE.X.to_numpy(), np.unique(WINE.y, return_inverse=True)[1]
@@ -81,9 +83,11 @@ def test_a_cell_that_flattens_its_column_is_named(scaling):
     X = WINE.X.copy()
     X.loc[17, "hue"] = 99999999
     message = r"column 'hue' holds 99999999 at row 17 .* between 0.48 and 1.71.*missing"
-    with pytest.warns(UserWarning, match=message) as caught:
+    with pytest.warns(OutlierWarning, match=message) as caught:
         SoftmaxClassifier(scaling=scaling).fit(X, WINE.y)
     assert caught[0].filename == __file__
+    note = Note.of(caught[0].message)
+    assert "'hue'" in note.finding and note.advice.startswith("If such a value")
 
 
 def test_a_code_for_missing_values_is_found_in_many_rows_and_columns():

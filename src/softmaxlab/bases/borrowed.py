@@ -17,8 +17,9 @@ from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_objec
 from sklearn.utils.validation import has_fit_parameter
 
 from softmaxlab._support.arrays import Array, Labels
-from softmaxlab._support.wording import warn
+from softmaxlab._support.wording import Note, warn
 from softmaxlab.bases.interface import Basis, expand, refuse_wide
+from softmaxlab.i18n import tr
 
 _TRIAL_ROWS = 8  # the examples on which the output's shape and repeatability are tested
 _PILOT_ROWS = 200  # the examples of a pilot fit, which is run on large datasets only
@@ -194,16 +195,23 @@ def _warn_if_unrepeatable(source: Any, X: Array, together: Array) -> None:
         return np.allclose(again, together[rows], atol=rounding, equal_nan=True)
 
     if not repeats(slice(None)):
-        warn(
+        finding = tr(
             "The basis gives different features each time for the same examples, so "
-            "its predictions will be random. Draw its random numbers once, outside the "
-            "function, or use a scikit-learn transformer."
+            "its predictions will be random."
         )
+        advice = tr(
+            "Draw its random numbers once, outside the function, or use a "
+            "scikit-learn transformer."
+        )
+        warn(Note(finding, advice))
     elif not all(repeats(slice(row, row + 1)) for row in range(len(X))):
-        warn(
+        finding = tr(
             "The basis's features for an example depend on the other examples that "
-            "come with it, so predictions will too. A statistic such as a mean must "
-            "come from the training set alone: use scale_basis=True, or a "
-            "scikit-learn transformer such as StandardScaler as the basis. One that "
+            "come with it, so predictions will too."
+        )
+        advice = tr(
+            "A statistic such as a mean must come from the training set alone: use "
+            "scale_basis=True, or a transformer such as StandardScaler. One that "
             "whitens, as PCA can, may be magnifying rounding error: lower n_components."
         )
+        warn(Note(finding, advice))

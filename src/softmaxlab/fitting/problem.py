@@ -82,9 +82,8 @@ class Problem:
             solution = self.solver.minimise(self.objective, self.rng)
         else:
             solution = self.solver.minimise(self.objective, self.rng, start)
-        check_solution(self.solver, self.objective, solution)
-        if solution.warning:
-            warn(solution.warning, ConvergenceWarning)
+        if warning := check_solution(self.solver, self.objective, solution):
+            warn(warning, ConvergenceWarning)
         return solution
 
     def fit_path(

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from softmaxlab._support.arrays import Array
-from softmaxlab._support.wording import warn
+from softmaxlab._support.wording import Note, sentences, warn
+from softmaxlab.i18n import tr
 from softmaxlab.penalties import L1, L2
 from softmaxlab.solvers.first_order import FirstOrder
 from softmaxlab.solvers.newton import Newton
@@ -38,16 +39,16 @@ def check_penalty(objective: Objective) -> None:
     measured = (penalty.value(W + step) - penalty.value(W - step)) / 2
     predicted = float(np.vdot(gradient, step))
     if abs(measured - predicted) > _TOLERANCE * np.abs(gradient * step).sum():
-        warn(
-            f"{name}.gradient is not the derivative of {name}.value: along one "
-            f"direction it gives {predicted / _STEP:.3g}, and finite differences give "
-            f"{measured / _STEP:.3g}. Look for a missing factor or sign, with "
-            "softmaxlab.check_gradient."
-        )
+        finding = tr(
+            "{name}.gradient is not the derivative of {name}.value: along one "
+            "direction it gives {predicted:.3g}, and finite differences {measured:.3g}."
+        ).format(name=name, predicted=predicted / _STEP, measured=measured / _STEP)
+        advice = tr("Look for a missing factor or sign, with check_gradient.")
+        warn(Note(finding, advice))
 
 
-def check_solution(solver: Solver, objective: Objective, solution: Any) -> None:
-    """Refuse an invalid solution, and warn of one that ignores the penalty."""
+def check_solution(solver: Solver, objective: Objective, solution: Any) -> str:
+    """Refuse an invalid solution; return its warning, or one for ignoring λ."""
     name = type(solver).__name__
     if not isinstance(solution, Solution):
         raise TypeError(
@@ -64,16 +65,14 @@ def check_solution(solver: Solver, objective: Objective, solution: Any) -> None:
             f"{name} returned weights that are NaN or infinite. Look for a step that "
             "is too long, or a division by 0."
         )
-    counts_penalty = isinstance(solver, Newton | FirstOrder)
-    if not counts_penalty and _too_large(objective, solution.W):
-        from sklearn.exceptions import ConvergenceWarning  # absent in the browser
-
-        warn(
-            f"{name} returned weights that are too large for the penalty: shrinking "
-            "them lowers the objective. objective.loss_and_gradient leaves the penalty "
-            "out, so use objective.value_and_gradient; if you do, take more steps.",
-            ConvergenceWarning,
-        )
+    if isinstance(solver, Newton | FirstOrder) or not _too_large(objective, solution.W):
+        return solution.warning
+    finding = tr("{name} returned weights too large for the penalty.", name=name)
+    advice = tr(
+        "objective.loss_and_gradient leaves the penalty out, so use "
+        "objective.value_and_gradient; if you do, take more steps."
+    )
+    return Note(sentences(solution.warning, finding), advice)
 
 
 def _too_large(objective: Objective, W: Array) -> bool:
