@@ -1,6 +1,5 @@
 """A classifier made of a student's own functions. It needs NumPy alone."""
 
-import inspect
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -21,7 +20,7 @@ from softmaxlab._support.validation import (
 from softmaxlab._support.wording import Note, listing
 from softmaxlab.fitting.examples import as_labels, number_labels, refuse_non_finite
 from softmaxlab.i18n import tr
-from softmaxlab.lab.substitution import Function, substitute
+from softmaxlab.lab.substitution import Function, called_like, substitute
 from softmaxlab.lab.tasks import TASKS
 from softmaxlab.penalties import L1, L2
 from softmaxlab.softmax import add_bias_column
@@ -243,12 +242,11 @@ class LabClassifier:
     def _train(self, design: Array, labels: Labels) -> tuple[Array, Array]:
         own, history = self.functions, []
         penalty = _PENALTIES[self.penalty](self.strength) if self.penalty else None
-        signature, sizes = inspect.signature(own["gradient"]), np.bincount(labels)
+        sizes = np.bincount(labels)
         class_weights = sizes.mean() / sizes
 
-        def objective_gradient(*args: Any, **keywords: Any) -> Array:
-            given = signature.bind(*args, **keywords).args if keywords else args
-            W, X, labels = batch = given[:3]
+        def objective_gradient(W: Array, X: Array, labels: Labels) -> Array:
+            batch = W, X, labels
             if self.loss == "weighted":
                 value = own["weighted_loss"](*batch, class_weights)
                 gradient = own["weighted_gradient"](*batch, class_weights)
@@ -258,10 +256,7 @@ class LabClassifier:
                 shift = self.epsilon * (np.eye(len(sizes))[labels] - 1 / len(sizes))
                 gradient = own["gradient"](*batch) + X.T @ shift / len(X)
             else:
-                value, gradient = (
-                    own["loss"](*batch),
-                    own["gradient"](*args, **keywords),
-                )
+                value, gradient = own["loss"](*batch), own["gradient"](*batch)
             value, gradient = np.asarray(value).item(), np.asarray(gradient)
             if penalty:
                 value += penalty.value(W[:-1])
@@ -270,9 +265,8 @@ class LabClassifier:
             history.append(value)
             return gradient
 
-        train = substitute(
-            own["train"], "gradient", own["gradient"], objective_gradient
-        )
+        hooked = called_like(own["gradient"], ["W", "X", "labels"], objective_gradient)
+        train = substitute(own["train"], "gradient", own["gradient"], hooked)
         batch_size = min(self.batch_size, len(design))
         rng = np.random.default_rng(self.random_state)
         with np.errstate(all="ignore"):  # divergence is reported once, by fit

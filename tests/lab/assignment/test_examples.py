@@ -62,3 +62,14 @@ def test_numpy_and_the_pages_arrays_give_the_same_results(finished, tmp_path):
         "numpy",
         "softmaxlab",
     }
+
+
+def test_a_subjects_examples_form_one_group(tmp_path):
+    sizes = np.random.default_rng(0).normal(size=60).round(4)
+    rows = [f"P{n // 3},{size},{'ab'[n // 3 % 2]}" for n, size in enumerate(sizes)]
+    (file := tmp_path / "visits.csv").write_text("\n".join(["patient_id,x,y", *rows]))
+    data = assignment.load(str(file))
+    patients = [sizes.tolist().index(size) // 3 for size in data.X.ravel()]
+    assert (
+        len(set(zip(patients, data.groups, strict=True))) == len(set(data.groups)) == 20
+    )

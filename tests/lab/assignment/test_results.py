@@ -105,9 +105,10 @@ def test_a_diverged_fit_is_called_so_and_is_never_chosen(run):
     assert [fold.model.strength for fold in names["linear"]] == [1e-3] * 3
 
 
-def test_equal_differences_give_no_interval(capsys):
+def test_equal_differences_give_no_interval(monkeypatch):
+    monkeypatch.setattr("builtins.display", (shown := []).append, raising=False)
     assignment.show_comparison(*[[assignment.Fold(1, 0.9), assignment.Fold(1, 1)]] * 2)
-    assert "give no interval" in capsys.readouterr().out
+    assert "give no interval" in shown[-1].text
 
 
 def test_nested_loops_share_one_count_of_progress(capsys):

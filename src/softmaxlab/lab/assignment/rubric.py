@@ -9,7 +9,7 @@ from pathlib import Path
 
 from softmaxlab._support.wording import listing
 from softmaxlab.lab.assignment.cells import Json, source_of, tags_of
-from softmaxlab.lab.own_task import Task
+from softmaxlab.lab.own_task import PRACTICE, Task
 from softmaxlab.lab.tasks import TASKS
 
 OWN_TASKS = "tasks.py"  # beside the notebook; it holds answers, so it is never shipped
@@ -45,7 +45,8 @@ class Assignment:
                 f"Give marking_inputs to {listing(bare)} in {OWN_TASKS}. Students get "
                 "the results of its inputs, so those cannot earn the marks."
             )
-        return {f"practice/{t.name}.json": t.to_json().encode() for t in self.own_tasks}
+        texts = {task.name: task.to_json() for task in self.own_tasks}
+        return {f"{PRACTICE}/{name}.json": texts[name].encode() for name in texts}
 
 
 def default_path() -> Path:
@@ -61,7 +62,11 @@ def read_assignment(path: str | Path | None = None) -> Assignment:
     Raises ValueError if the rubric, the checks and the questions do not agree.
     """
     path = Path(path or default_path())
-    return assignment_in(json.loads(path.read_bytes()), path.parent)
+    try:
+        notebook = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path} is damaged, or is no notebook: {error}") from None
+    return assignment_in(notebook, path.parent)
 
 
 def assignment_in(notebook: Json, folder: Path) -> Assignment:
