@@ -1,6 +1,7 @@
 """The lab in Chromium, from a local server, beside the same code in native Python.
 
-Build the book first.
+Build the book first. Python starts at the first key, so a first verdict is timed after
+15 s of typing, and also at once after a paste. The native time includes the imports.
 """
 
 import json
@@ -22,17 +23,18 @@ from tools.browser import BOOK, launch
 from tools.execution import CHAPTERS
 from tools.serve import Handler
 
+TYPING_SECONDS = 15
 # Keeps each request that the page sends, so that native Python can be given the same.
 RECORD = """const post = Worker.prototype.postMessage;
 Worker.prototype.postMessage = function (data) {
-  window.lastRequest = data.request;
+  window.lastRequest = data.request ?? window.lastRequest;
   post.call(this, data);
 };"""
 NATIVE = """import json, sys, time
 start = time.perf_counter()
-import live_session
+from tools.live import session
 for request in json.load(sys.stdin):
-    live_session.run(request, len)
+    session.run(request, len)
     print(time.perf_counter() - start)
     start = time.perf_counter()"""
 
@@ -51,16 +53,31 @@ def solutions():
     return [each.split("\n\n\n")[0].replace("_solution", "") for each in sources]
 
 
-def lab_steps(page):
-    for editor, code in zip(
-        page.locator(".CodeMirror").all(), solutions(), strict=False
-    ):
+def type_for_a_while(page, number):
+    """Type a comment at the end of an editor, at five keys a second."""
+    page.locator(".CodeMirror").nth(number).click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type("\n#".ljust(5 * TYPING_SECONDS, "x"), delay=200)
+
+
+def fill_in_the_lab(page):
+    editors = page.locator(".CodeMirror").all()
+    for editor, code in zip(editors, solutions(), strict=False):
         editor.evaluate("(e, code) => e.CodeMirror.setValue(code)", code)
+
+
+def pasting_steps(page):
+    fill_in_the_lab(page)
+    yield "lab: first verdict, pasted", page.locator(".live-console").nth(0), "passed"
+
+
+def lab_steps(page):
+    type_for_a_while(page, 0)
+    fill_in_the_lab(page)
     consoles = page.locator(".live-console")
-    yield "lab: first verdict", consoles.nth(0), "passed"
+    yield "lab: first verdict, after typing", consoles.nth(0), "passed"
     yield "lab: a later verdict (gradient)", consoles.nth(2), "passed"
     yield "lab: a later verdict (train)", consoles.nth(3), "passed"
-    page.select_option("[name=dataset]", "digits")
     yield "lab: digits, linear", page.locator(".live-panel .live-console"), "%"
     page.fill("[name=degree]", "3")
     page.select_option("[name=penalty]", "l2")
@@ -68,8 +85,10 @@ def lab_steps(page):
 
 
 def derivative_steps(page):
-    yield "derivative: first verdict", page.locator(".live-console").nth(0), "correct"
-    yield "derivative: a later one", page.locator(".live-console").nth(3), "correct"
+    type_for_a_while(page, 0)
+    consoles = page.locator(".live-console")
+    yield "derivative: first verdict, after typing", consoles.nth(0), "correct"
+    yield "derivative: a later one", consoles.nth(3), "correct"
 
 
 def native_seconds(requests):
@@ -91,7 +110,7 @@ def visit(browser, server, chapter, steps):
     page.add_init_script(RECORD)
     page.goto(f"http://127.0.0.1:{server.server_port}/chapters/{chapter}.html")
     page.wait_for_selector("html[data-live][data-fitted]", timeout=120_000)
-    print(f"| {chapter}: before a click | | | | {server.sent / 1e6:.1f} |")
+    print(f"| {chapter}: before a key | | | | {server.sent / 1e6:.1f} |")
     for name, console, expected in steps(page):
         seconds = console.evaluate("""async (console) => {
           const start = performance.now();
@@ -114,6 +133,7 @@ def main():
     print_heading("Step", "Page (s)", "Native (s)", "Ratio", "Downloaded so far (MB)")
     with server, sync_playwright() as playwright:
         browser = launch(playwright)
+        visit(browser, server, "10-lab", pasting_steps)
         visit(browser, server, "10-lab", lab_steps)
         visit(browser, server, "14-common-mistakes", derivative_steps)
         server.shutdown()
