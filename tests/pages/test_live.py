@@ -176,9 +176,9 @@ def test_a_download_has_the_work_and_no_false_output_and_opens_again(student):
     assert "not written" not in str(
         [c.get("outputs") for c in json.loads(text)["cells"]]
     )
-    assert "has all of your work" in student.text(".live-kept")
+    assert "has all your work" in student.text(".live-kept")
     student.write(1, "# newer")
-    assert "changed since your last download" in student.text(".live-kept")
+    assert "Changed since your last download" in student.text(".live-kept")
     questions = []
     student.tab.once("dialog", lambda d: (questions.append(d.message), d.dismiss()))
     assert student.drop(text) == "Nothing was changed."
@@ -202,6 +202,19 @@ def test_a_blank_notebook_of_either_edition_replaces_no_work(student):
     for text in (blank, chinese.open(f"zh/{LAB}").download()[1]):
         assert "holds no work" in student.drop(text)
     chinese.tab.close()
+
+
+def test_work_that_the_browser_cannot_save_stays_and_can_be_downloaded(student):
+    student.evaluate("void (Storage.prototype.full = Storage.prototype.setItem)")
+    student.evaluate("void (Storage.prototype.setItem = () => { throw Error() })")
+    student.write(0, "# not saved")
+    student.evaluate("dispatchEvent(new Event('focus'))")
+    assert "cannot save" in student.text(".live-kept")
+    assert "# not saved" in student.download()[1]
+    student.evaluate("void (Storage.prototype.setItem = Storage.prototype.full)")
+    student.write(0, ANSWERS[0])
+    student.download()
+    assert "has all your work" in student.text(".live-kept")
 
 
 def test_the_keyboard_passes_through_an_editor_or_works_in_it(student):
@@ -250,6 +263,10 @@ def test_the_last_releases_saved_code_and_notebooks_are_restored(new_student):
         work = [k for k, s in old.items() if functions.match(s) or "answer-" in k]
         assert len(work) == (6 if name == "10-lab" else 17)
         assert [new[each] for each in work] == [old[each] for each in work]
+    student.evaluate("localStorage.clear()")
+    lab_notebook = (STORED / "submissions" / "10-lab.ipynb").read_text("utf-8")
+    assert student.drop(lab_notebook).endswith("restored: 6.")  # into the assignment
+    assert "NotImplementedError" not in student.code("code-27")
     student.tab.route("**/mathjax/**", lambda route: route.fulfill(body=""))  # slow
     saved = json.loads((STORED / "local-storage.json").read_text("utf-8"))
     student.evaluate(f"void Object.assign(localStorage, {json.dumps(saved)})")

@@ -45,6 +45,12 @@ def first_half(student, edition, words):
     student.run("rates")
     figures = "document.querySelectorAll('.tag_id-rates .live-rich img').length"
     student.wait_for(figures)
+    code = student.code("rates")
+    student.write("rates", "while True: print('\\r3/10', end='')")
+    student.press("rates")
+    student.wait_for(f"{student.find('.tag_id-rates progress')}.position === 0.3")
+    student.press("rates", "stop")
+    student.write("rates", code)
     student.open(edition + ASSIGNMENT).wait_for(figures)
     return student.download()[1]
 
@@ -59,9 +65,10 @@ def test_the_assignment_ends_in_a_report_and_full_marks(
         first.tab.set_viewport_size({"width": 820, "height": 1100})
     else:
         first = new_student()
-    (halfway := tmp_path / "halfway.json").write_text(
-        first_half(first, edition, words), "utf-8"
-    )
+    text = first_half(first, edition, words)
+    assert "<img " in text
+    halfway = tmp_path / "halfway.json"  # an opened file's HTML may hold no script
+    halfway.write_text(text.replace("<img ", "<img onerror=x() "), "utf-8")
     first.tab.goto("about:blank")
 
     student = new_student().open(edition + ASSIGNMENT)
@@ -70,6 +77,7 @@ def test_the_assignment_ends_in_a_report_and_full_marks(
         tab.click(".live-open")
     chooser.value.set_files(halfway)
     tab.wait_for_selector(".tag_id-rates .live-rich img")
+    assert tab.locator(".live-rich [onerror]").count() == 0
     assert words["stale"] not in student.shown("rates", "status")
     change(student, "training", '"steps": 20', '"steps": 21')
     assert words["stale"] in student.shown("rates", "status")

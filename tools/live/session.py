@@ -11,6 +11,7 @@ import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from inspect import isfunction
 
 import numpy as np
@@ -155,8 +156,11 @@ def run(message: str, send: Callable[[str], None]) -> str:
 
         return json.dumps({"html": report_html(request["report"])})
     session, report.WIDTH = Session(request, send), request["columns"]
-    if request.get("warm"):
-        return json.dumps({"ready": [tr(NO_MODULE), callable(lab.check)]})
+    if request.get("warm"):  # do the imports, and read the Chinese messages
+        import_module("softmaxlab.lab.checking")
+        if archives_needed(message):
+            import_module("softmaxlab.symbolic.derivative")
+        return json.dumps({"ready": tr(NO_MODULE)})
     with warnings.catch_warnings(), np.printoptions(linewidth=request["columns"]):
         warnings.simplefilter("default", RuntimeWarning)  # again on every run
         for cell in request["earlier"]:

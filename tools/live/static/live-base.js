@@ -27,13 +27,14 @@ export function load(name) {
   return loaded[name];
 }
 
-// 64-bit FNV-1a. The browser's own digests need HTTPS, which a classroom's server may lack.
+// Two 32-bit hashes in the manner of FNV-1a. The browser's own digests need HTTPS.
 export function fingerprint(value) {
-  let hash = 0xcbf29ce484222325n;
+  let [low, high] = [0x811c9dc5, 0x811c9dc5];
   for (const byte of new TextEncoder().encode(JSON.stringify(value))) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+    low = Math.imul(low ^ byte, 0x01000193);
+    high = Math.imul(high ^ byte ^ (high >>> 15), 0x5bd1e995);
   }
-  return hash.toString(36);
+  return [low, high].map((half) => (half >>> 0).toString(36)).join("-");
 }
 
 export const joined = (text) => [text].flat().join(""); // a notebook may hold text as a list of lines

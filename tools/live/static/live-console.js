@@ -116,7 +116,7 @@ export class Console {
     const isWithdrawn = isStale && this.result.passed && !this.keepsStale;
     const shown = isWithdrawn ? null : (this.result ?? this.stopped);
     if (shown !== this.shown || isStale !== this.element.classList.contains("live-stale")) this.show(shown, isStale);
-    if (this.stopped?.fingerprint === this.fingerprint()) this.say(this.stopped.status);
+    if (this.stopped && this.stopped.fingerprint === this.fingerprint()) this.say(this.stopped.status);
     else if (isWithdrawn) this.say(tr("The code has changed since it ran. Run it again."));
     else if (isStale) this.say(this.staleStatus);
     else this.say(this.result ? tr("The code has finished.") : this.restingStatus());

@@ -14,8 +14,8 @@ const workFingerprint = () =>
 function state() {
   if (!isSaved()) return tr("This browser cannot save your work. Download it before you leave.");
   if (!editable.some((each) => each.isEdited)) return "";
-  if (read(DOWNLOADED) === null) return tr("Your work is in this browser only. You have not downloaded it.");
-  return read(DOWNLOADED) === workFingerprint() ? tr("Your last download has all of your work.") : tr("Your work has changed since your last download.");
+  if (read(DOWNLOADED) === null) return tr("Your work is not downloaded yet.");
+  return read(DOWNLOADED) === workFingerprint() ? tr("Your last download has all your work.") : tr("Changed since your last download.");
 }
 
 // One line, shown under each download button.

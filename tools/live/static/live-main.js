@@ -15,10 +15,10 @@ tagged("answer").forEach((cell, index) => addAnswer(cell, index + 1));
 tagged("live-train").forEach(addPanel);
 tagged("live-report").forEach(addReport);
 
-// Where there are tasks, it comes before the work begins. Elsewhere it follows the last editor.
+// Where there are tasks, it comes before the work begins. Elsewhere it ends the last editor's section.
 const tasks = cells.filter((each) => each.task);
 const box = keepingBox();
-if (!tasks.length) editable.at(-1).console.element.closest(".cell").after(box);
+if (!tasks.length) editable.at(-1).element.closest("section").append(box);
 else if (editable[0].task) editable[0].element.closest("section").before(box);
 else editable[0].element.before(box);
 takeOverFiles(box);

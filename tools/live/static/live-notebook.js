@@ -47,7 +47,7 @@ export function workIn(notebook) {
     let text = joined(found.source).replace(/\r\n?/g, "\n");
     if (cell.is("answer")) text = text.replace(LEAD, "").replace(/^(?:\n+|…+\s*$)/, "");
     const isWork = ![cell.original, cell.english].includes(text) && fingerprint(text) !== original;
-    const outputs = (found.outputs ?? []).map((output) => ({ id: cell.id, output }));
+    const outputs = (found.outputs ?? []).filter(Boolean).map((output) => ({ id: cell.id, output }));
     const kept = result && language === page.language && cell.is("experiment") && outputs.length;
     return [{ cell, found, text: isWork ? text : null, result: kept ? { fingerprint: result, outputs, passed: true } : null }];
   });
