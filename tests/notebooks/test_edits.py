@@ -34,7 +34,7 @@ widget.encode_png = lambda figure, dpi, encode=widget.encode_png: (
 )
 del widget
 """
-FOLDED = {"hide-input", "remove-input", "solution"}
+FOLDED = {"hide-input", "remove-cell", "remove-input", "solution"}
 
 
 def visible_cells(notebook):
