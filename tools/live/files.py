@@ -41,8 +41,10 @@ def publish(folder: Path, page_files: dict[str, bytes]) -> None:
 
 
 def write_licences(folder: Path) -> None:
-    """Take each wheel's licence out of its archive, where a reader cannot see it."""
+    """Give each licence an address that has no version in it."""
     folder.mkdir()
+    for name in SCRIPTS:
+        shutil.copyfile(fetch(name) / "LICENSE", folder / f"{name}.txt")
     for name in (name for each in PINS["archives"].values() for name in each["wheels"]):
         with ZipFile(next(fetch(name).iterdir())) as wheel:
             found = [each for each in wheel.namelist() if "LICENSE" in each]
