@@ -24,6 +24,7 @@ _SUBJECTS = re.compile(
     rf"({_SUBJECT})( ?({_NUMBER}|name|编号|序号|姓名))?|(.* )?({_SUBJECT}) ?(id|编号)"
     rf"|id ({_SUBJECT})|id|[pu]id|name|编号|姓名|.*{_PERSONAL}"
 )
+_CODE_NAME = re.compile(r"(.* )?(id|code|zip|zipcode|postcode)|.*(邮编|编号|代码|编码)")
 # "time", "day" and 时间 name a duration just as often, so they are left to the form.
 _DATE_NAME = re.compile(r"(.* )?(date|datetime|timestamp)( .*)?|.*(日期|时间戳)")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -35,7 +36,6 @@ DATE = re.compile(
 )
 # A number under a date's name: (the least, the most, how pandas reads it).
 _NUMBERED_DATES: list[tuple[float, float, dict[str, Any]]] = [
-    (19000101, 21001231, {"format": "%Y%m%d"}),
     (10_000, 80_000, {"unit": "D", "origin": "1899-12-30"}),  # a spreadsheet's days
     (1e8, 5e9, {"unit": "s"}),
     (1e11, 5e12, {"unit": "ms"}),
@@ -50,6 +50,11 @@ def names_identifier(name: object) -> bool:
 def names_subject(name: object) -> bool:
     """Whether a name, such as ``speaker`` or 患者编号, says who was measured."""
     return bool(_SUBJECTS.fullmatch(_words(name)))
+
+
+def names_code(name: object) -> bool:
+    """Whether a name, such as ``region_id`` or 邮编, marks numbers as codes."""
+    return bool(_CODE_NAME.fullmatch(_words(name)))
 
 
 def names_date(name: object) -> bool:
@@ -71,15 +76,19 @@ def as_dates(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
     if column.dtype.kind == "M":
         return column
     given = column.dropna()
-    if given.dtype.kind in "fiu":
+    if given.dtype.kind in "fiu" and len(given):
+        low, high = given.min(), given.max()
+        if low >= 19000101 and high <= 21001231:
+            digits = column.map("{:.0f}".format)
+            dates: Any = pd.to_datetime(digits, format="%Y%m%d", errors="coerce")
+            return dates if dates.count() == len(given) else None
         for least, most, how in _NUMBERED_DATES if names_date(column.name) else []:
-            if len(given) and given.between(least, most).all():
-                cells: Any = column.map("{:.0f}".format) if "format" in how else column
-                dates: pd.Series[Any] = pd.to_datetime(cells, errors="coerce", **how)
-                return dates
+            if least <= low <= high <= most:
+                return pd.Series(pd.to_datetime(column, **how))
         return None
     sample = given.iloc[:: max(1, len(given) // 200)].astype(str)
-    if sum(bool(DATE.fullmatch(cell)) for cell in sample) <= 0.8 * len(sample):
+    days = [c for c in sample if DATE.fullmatch(c) and not re.match(_TIME, c)]
+    if len(days) <= 0.8 * len(sample):
         return None
     text = column.astype("str").str.replace("[年月]", "-", regex=True)
     text = text.str.replace("日|-$", "", regex=True)
@@ -94,7 +103,7 @@ def _parse(text: "pd.Series[str]", day_first: bool) -> "pd.Series[Any]":
         dates: pd.Series[Any] = pd.to_datetime(text, **how)
         if not day_first:  # a workbook's midnight has no time, beside others that do
             dates = dates.fillna(pd.to_datetime(text, format="ISO8601", **how))
-    return dates.dt.tz_localize(None)
+    return pd.Series(dates.dt.tz_localize(None))
 
 
 def _words(name: object) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from softmaxlab._support.wording import count, listing
+from softmaxlab._support.wording import listing
+from softmaxlab.i18n import tr, trn
 
 _WRAPPING = "white-space:pre-wrap;word-break:normal;overflow-wrap:break-word"
 
@@ -29,8 +30,8 @@ class Dataset:
     credit : str
         Whom to cite. Empty for your own data.
     notes : tuple of str
-        One note for each thing that was guessed, recoded or left out. Its last sentence
-        may be advice, such as the argument that overrides the guess.
+        One note for each thing that was repaired, recoded or left out. It may end with
+        advice, such as the argument that overrides it.
     source : pathlib.Path or None
         The file that :func:`read_table` read.
     lines : tuple of int
@@ -75,24 +76,27 @@ class Dataset:
         return f'<pre style="{_WRAPPING}">{escape(repr(self))}</pre>'
 
     def _summary(self) -> list[str]:
-        size = f"{count(len(self.X), 'row')}, {count(self.X.shape[1], 'feature')}"
-        if self.y is None:
-            summary = [f"{self.name}: {size}, no labels"]
-        else:
+        rows = trn("{n:,} row", "{n:,} rows", len(self.X))
+        features = trn("{n:,} feature", "{n:,} features", self.X.shape[1])
+        labels, lines = tr("no labels"), []
+        if self.y is not None:
             sizes = self.y.value_counts().sort_index()
-            classes = [f"{label!r} ({n:,})" for label, n in sizes.items()]
-            summary = [
-                f"{self.name}: {size}, {count(len(sizes), 'class', 'classes')}",
-                f"Label {self.y.name!r}: {listing(classes, 12)}",
-            ]
+            labels = trn("{n:,} class", "{n:,} classes", len(sizes))
+            listed = listing((f"{label!r} ({n:,})" for label, n in sizes.items()), 12)
+            lines = [tr("Label {name!r}: {listed}", name=self.y.name, listed=listed)]
         numbers = self.X.select_dtypes(["number", "bool"]).columns
-        values = self.X.drop(columns=numbers).nunique()
-        missing = self.X.isna().sum()
-        groups = {
-            "Numbers": [repr(name) for name in numbers],
-            "Categories": [f"{c!r} ({count(n, 'value')})" for c, n in values.items()],
-            "Missing values": [f"{c!r} ({n:,})" for c, n in missing.items() if n],
+        values = self.X.drop(columns=numbers).nunique().items()
+        missing = self.X.isna().sum().items()
+        kinds = {
+            tr("Numbers: {names}"): [*map(repr, numbers)],
+            tr("Categories: {names}"): [
+                trn("{name!r} ({n:,} value)", "{name!r} ({n:,} values)", n, name=name)
+                for name, n in values
+            ],
+            tr("Missing values: {names}"): [f"{c!r} ({n:,})" for c, n in missing if n],
         }
-        summary += [f"{k}: {listing(v, 20)}" for k, v in groups.items() if v]
-        summary += [f"- {note}" for note in self.notes]
-        return summary + ([f"Credit: {self.credit}"] if self.credit else [])
+        lines += [k.format(names=listing(v, 20)) for k, v in kinds.items() if v]
+        lines += [f"- {note}" for note in self.notes]
+        lines += [tr("Credit: {text}", text=self.credit)] if self.credit else []
+        head = tr("{name}: {a}, {b}, {c}", name=self.name, a=rows, b=features, c=labels)
+        return [head, *lines]

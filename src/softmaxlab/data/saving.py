@@ -2,11 +2,14 @@
 
 import csv
 import gzip
+import hashlib
+import io
 import os
 import re
 import shutil
-import tempfile
+import uuid
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +18,10 @@ import pandas as pd
 from python_calamine import CalamineError
 from sklearn.pipeline import Pipeline
 
-from softmaxlab._support.wording import fold
+from softmaxlab._support.wording import Note, fold
 from softmaxlab.data.dataset import Dataset
+from softmaxlab.data.download import cache_folder
+from softmaxlab.i18n import tr
 
 # Text that a spreadsheet would run. A plain number, such as -12, is harmless.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -24,7 +29,7 @@ _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML forbids these
 # An ending such as the .2 of "run.2" names no format.
 _FORMAT = re.compile(r"\.xlsx|(\.csv|\.tsv|\.txt|\.dat|\.out)?(\.gz)?|\.\d+")
-_OWN_START = re.compile(rb'\xef\xbb\xbf"line"[,\t]"prediction"')
+_OWN_START = re.compile(rb'^\xef\xbb\xbf"line"([,\t])"prediction"')
 
 
 def save_predictions(
@@ -36,8 +41,8 @@ def save_predictions(
     probability, the file's identifier columns as they were typed, and any column that
     the model does not use, such as the groups. In the file, text that a spreadsheet
     would run as a formula starts with an apostrophe, and a control character becomes
-    U+FFFD. Only an earlier file of predictions is ever overwritten, and it stays whole
-    if the writing fails.
+    U+FFFD. Only an earlier file of predictions that nobody has changed is ever
+    overwritten, and it stays whole if the writing fails.
 
     Parameters
     ----------
@@ -73,7 +78,10 @@ def save_predictions(
                 "DataFrame, or what read_table returns."
             )
         table = Dataset(table, None, "")
-    _require_writable(path, table)
+    if not _FORMAT.fullmatch(ending := _ending(path)):
+        raise ValueError(tr("End the name in .csv, .tsv, .csv.gz or .xlsx."))
+    if not path.parent.is_dir():
+        raise FileNotFoundError(tr("There is no folder {path}.", path=path.parent))
     result = _predictions(model, table)
     safe = result.assign(prediction=result["prediction"].map(_escaped))
     for name, cells in _identifiers(model, table).items():
@@ -82,14 +90,11 @@ def save_predictions(
         result[name] = cells
         safe[name] = cells.where(cells.str.fullmatch(_NUMBER), cells.map(_escaped))
     safe = safe.rename(columns=_escaped)
-    target = path.resolve()  # a link stays one
-    # Beside the target, so that the last step is one atomic rename.
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        draft = Path(scratch, path.name.lower())
-        _write(safe, draft)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    path = path.resolve()  # a link stays one
+    if path.exists() and (path == table.source or not _is_ours(path, ending, safe)):
+        finding = tr("{path} is an input, or you have made or changed it.", path=path)
+        raise FileExistsError(Note(finding, tr("Save under another name.")))
+    _replace(path, _content(safe, ending))
     return result
 
 
@@ -129,46 +134,56 @@ def _ending(path: Path) -> str:
     return "".join(last).lower()
 
 
-def _require_writable(path: Path, table: Dataset) -> None:
-    if not _FORMAT.fullmatch(_ending(path)):
-        raise ValueError(
-            f"Predictions cannot be saved as {_ending(path)}. End the name in .csv, "
-            ".tsv, .csv.gz or .xlsx."
-        )
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {path.parent}. Make it first.")
-    if path.exists():
-        source = table.source
-        if (source and source.exists() and path.samefile(source)) or not _is_ours(path):
-            raise FileExistsError(
-                f"{path} is an input or another file of yours, so it is not "
-                "overwritten. Choose another name for the predictions."
-            )
+def _content(table: pd.DataFrame, ending: str) -> bytes:
+    if ending == ".xlsx":
+        table.to_excel(file := io.BytesIO(), sheet_name="predictions", index=False)
+        return file.getvalue()
+    separator = "\t" if ".tsv" in ending else ","
+    # The quotes hold in any locale, and the mark tells Excel that this is UTF-8.
+    text = table.to_csv(sep=separator, index=False, quoting=csv.QUOTE_NONNUMERIC)
+    content = text.encode("utf-8-sig")
+    return gzip.compress(content) if ending.endswith(".gz") else content
 
 
-def _is_ours(path: Path) -> bool:
+def _replace(path: Path, content: bytes) -> None:
+    """Write beside the path, with the folder's usual rights, and rename in one step."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        if _ending(path) == ".xlsx":
-            sheets = pd.read_excel(path, None, nrows=0, engine="calamine")
-            first = [list(sheet)[:2] for sheet in sheets.values()]
-            return [*sheets] == ["predictions"] and first == [["line", "prediction"]]
-        with (gzip.open if _ending(path).endswith(".gz") else open)(path, "rb") as file:
-            return bool(_OWN_START.match(file.read(100)))
-    except (OSError, ValueError, EOFError, KeyError, CalamineError):
-        return False
+        draft.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    with suppress(OSError):  # without a receipt, the file is judged by its form
+        _receipt(path).parent.mkdir(parents=True, exist_ok=True)
+        _receipt(path).write_bytes(hashlib.sha256(content).digest())
 
 
-def _write(table: pd.DataFrame, path: Path) -> None:
-    if _ending(path) == ".xlsx":
-        table.to_excel(path, sheet_name="predictions", index=False)
-        return
-    table.to_csv(
-        path,
-        sep="\t" if ".tsv" in _ending(path) else ",",
-        index=False,
-        encoding="utf-8-sig",  # the mark tells Excel that this is UTF-8
-        quoting=csv.QUOTE_NONNUMERIC,  # the quotes hold in any locale
-    )
+def _receipt(path: Path) -> Path:
+    """Where the checksum of what was saved at a path is kept. A CSV has no room."""
+    return cache_folder() / "saved" / hashlib.sha256(bytes(path)).hexdigest()
+
+
+def _is_ours(path: Path, ending: str, new: pd.DataFrame) -> bool:
+    """Whether a file is as we saved it: by its receipt, or else by its exact form."""
+    with suppress(OSError, ValueError, EOFError, LookupError, CalamineError):
+        content = path.read_bytes()
+        if _receipt(path).exists():
+            return _receipt(path).read_bytes() == hashlib.sha256(content).digest()
+        content = gzip.decompress(content) if ending.endswith(".gz") else content
+        text: Any = {"dtype": str, "na_filter": False}
+        if ending == ".xlsx":
+            [old] = pd.read_excel(path, None, engine="calamine", **text).values()
+        else:  # a spreadsheet that saves the file drops the quotes
+            separator = _OWN_START.findall(content)[0].decode()
+            old = pd.read_csv(io.BytesIO(content), sep=separator, **text)
+        chances = old.filter(regex=r"^P\(.*\)$").astype(float)
+        # A prediction that was corrected by hand is no longer the likeliest.
+        named = "P(" + old["prediction"].str.removeprefix("'") + ")"
+        agree = chances.empty or named.equals(chances.idxmax(axis=1))
+        return bool(agree and {"line"} <= {*old} <= {*new, *chances})
+    return False
 
 
 def _escaped(text: Any) -> Any:

@@ -4,13 +4,16 @@ import re
 
 import pandas as pd
 
-from softmaxlab._support.wording import count, quote, quotes
+from softmaxlab._support.wording import Note
 from softmaxlab.data.reading.files import require_within
+from softmaxlab.data.reading.notes import question
+from softmaxlab.i18n import tr
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
 # Many files leave a value with a space unquoted, or a cell empty. Commas then decide.
-_BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*?)\s*(?=,|$)")
+_BETWEEN_COMMAS = re.compile(rf"(?:^|,)\s*+((?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)")
+_EMPTY_CELL = re.compile(r"(?:^|,)\s*+(?:,|$)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _KINDS = dict.fromkeys(("numeric", "real", "integer"), "numbers")
 _KINDS |= {"{": "declared", "string": "declared", "date": "dates"}
@@ -32,19 +35,19 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
         keyword, name, kind = [*_tokens(line), "", "", ""][:3]
         if keyword.lower() == "@data":
             break
-        if keyword.lower() == "@attribute":
-            if kind.lower() not in _KINDS:
-                raise ValueError(
-                    f"Line {number} declares the type {quote(kind)}, not numeric, "
-                    "string, date or {values}. A name with a space needs quotes."
-                )
-            names.append(_value(name))
-            kinds.append(_KINDS[kind.lower()])
-            listed = line.split(name, 1)[1].partition("{")[2].rpartition("}")[0]
-            values = _tokens(line)[3:-1] + _BETWEEN_COMMAS.findall(listed)
-            allowed.append([*dict.fromkeys(map(_value, values))] if kind == "{" else [])
-    else:
-        raise ValueError("The ARFF file has no @data line. Add one above the rows.")
+        if keyword.lower() in ("", "@relation", "@inputs", "@output", "@outputs"):
+            continue
+        if keyword.lower() != "@attribute" or kind.lower() not in _KINDS:
+            finding = tr(
+                "Line {n} declares no numeric, string, date or nominal column."
+            )
+            advice = tr("Put a name with a space in quotes, and @data above the rows.")
+            raise question(finding, advice, n=number)
+        names.append(_value(name))
+        kinds.append(_KINDS[kind.lower()])
+        listed = line.split(name, 1)[1].partition("{")[2].rpartition("}")[0]
+        values = _tokens(line)[3:-1] + _BETWEEN_COMMAS.findall(listed)
+        allowed.append([*dict.fromkeys(map(_value, values))] if kind == "{" else [])
 
     rows, weighted = {}, False
     for number, line in lines:
@@ -53,33 +56,35 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
             tokens, weighted = tokens[:-3], True
         if tokens[:1] == ["{"]:  # a sparse row leaves out zeros and first values
             given = dict(zip(tokens[1:-1:2], tokens[2:-1:2], strict=False))
+            is_whole = tokens[-1] == "}" and len(tokens) == 2 * len(given) + 2
             zeros = enumerate(repr(each[0]) if each else "0" for each in allowed)
-            tokens = [given.pop(str(at), zero) for at, zero in zeros] + [*given]
-        elif tokens and len(tokens) != len(names):
-            tokens = _BETWEEN_COMMAS.findall(re.sub(r"\s%.*", "", line))
+            tokens = [given.pop(str(at), zero) for at, zero in zeros]
+            tokens += [*given] if is_whole else ["}"]
+        elif tokens and (len(tokens) != len(names) or _EMPTY_CELL.search(line)):
+            between = _BETWEEN_COMMAS.findall(re.sub(r"\s%.*", "", line))
+            is_better = "" in between or len(tokens) != len(names)
+            tokens = between if is_better and len(between) == len(names) else tokens
         if tokens and len(tokens) != len(names):
-            raise ValueError(
-                f"Line {number} has {count(len(tokens), 'value')}, but the file "
-                f"declares {len(names)}. Mend it, or put a value in quotes."
-            )
+            finding = tr("Line {n} does not have the {m} values that are declared.")
+            advice = tr("Mend it, or put a value in quotes.")
+            raise question(finding, advice, n=number, m=len(names))
         if tokens:
             rows[number] = tokens
             require_within(columns=len(names), cells=len(rows) * len(names))
     if not rows:
-        raise ValueError("The file has a header but no rows. Add them below @data.")
+        finding = tr("The file is empty, or has a header but no rows.")
+        raise question(finding, tr("Check that the table was saved to it."))
     if weighted:
-        notes.append("Ignored the rows' weights, such as {5}: each row counts once.")
+        notes.append(Note(tr("Ignored the rows' weights: each row counts once.")))
 
     cells = pd.DataFrame(rows.values(), list(rows), range(len(names)), dtype=object)
     for at, name in enumerate(names):
         cells[at] = cells[at].map({cell: _value(cell) for cell in cells[at].unique()})
         others = cells[at][~cells[at].isin(["", *allowed[at]])]
         if allowed[at] and len(others):
-            raise ValueError(
-                f"On line {others.index[0]}, column {quote(name)} holds "
-                f"{quote(others.iloc[0])}, but the file declares only "
-                f"{quotes(allowed[at])}. Correct the cell, or declare the value."
-            )
+            finding = tr("On {lines}, column {name} holds the undeclared {cells}.")
+            advice, odd = tr("Correct or declare the value."), others.unique()
+            raise question(finding, advice, lines=others.index, name=name, cells=odd)
     return cells.set_axis(names, axis="columns"), kinds
 
 
@@ -89,6 +94,10 @@ def _tokens(line: str) -> list[str]:
 
 
 def _value(token: str) -> str:
-    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
+    if (
+        len(token := token.strip(" \t")) > 1
+        and token[0] == token[-1]
+        and token[0] in "'\""
+    ):
         return re.sub(r"\\(.)", lambda s: _ESCAPES.get(s[1], s[1]), token[1:-1])
     return "" if token == "?" else token

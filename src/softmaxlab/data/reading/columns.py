@@ -1,211 +1,214 @@
-"""Give a column its type: numbers, categories or labels."""
+"""Give a column of text its type: numbers, categories or labels."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from softmaxlab._support.wording import fold, listing, on_lines, quote, quotes
-from softmaxlab.data.reading.numbers import UNITS, evident_mark, is_number, to_floats
+from softmaxlab._support.wording import fold
+from softmaxlab.data.reading.notes import Notes, question
+from softmaxlab.data.reading.numbers import SIGNS, evident_mark, is_number, to_float
+from softmaxlab.i18n import marktr, tr
 
-Column: TypeAlias = "pd.Series[Any]"  # named, and indexed by line
-
-MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>"}
-MISSING |= {"#n/a", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
-MISSING |= {"#spill!", "#calc!"}
+MISSING = {"", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!", "#div/0!"}
+MISSING |= {"#value!", "#ref!", "#name?", "#num!", "#spill!", "#calc!"}
+DASHES = {"", "-", "--", "–", "—"}
 # Among words these are words: a colour can be None.
-MISSING_AMONG_NUMBERS = MISSING | {"none", "-", "--", "–", "—", "."}
-_OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|plus|(or )?more)|\d+ ?[-–] ?\d+")
+MISSING_AMONG_NUMBERS = MISSING | DASHES | {"none", "."}
+CODES = marktr("Column {name} has codes or words, so its values are categories.")
+_CODE = re.compile(r"0\d+")
+_OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d* ?(\+|plus|(or )?more)|\d+ ?[-–] ?\d+")
+_MEASURE = re.compile(r"([-+−]?[\d.,]*\d) ?([^\d\s.,][^\d\s]{0,5})")  # as 5.2 kg
 # "Yes", "yes" and "YES" are one word; "Aa", "AaBb" and "hId" are symbols.
 _WORD = re.compile(r"(?i)no|(?!((.)\2)+$).{3,}")
 
 
-@dataclass(frozen=True)
-class ColumnTypes:
+@dataclass
+class Reading:
     """The settings that apply to every column, and the notes that they add to."""
 
     decimal: str | None
-    mark: str | None  # that, or what the file's columns suggest
-    missing: Collection[str] | None
+    mark: str | None  # that, or what the file's columns show
+    missing: list[str] | None
     merge_spellings: bool | str
-    notes: list[str]
+    separator: str = ""  # a semicolon goes with decimal commas
+    notes: Notes = field(default_factory=Notes)
     known: dict[str, list[str]] = field(default_factory=dict)  # from an earlier file
-    units: dict[str, str] = field(default_factory=dict)  # the signs taken off numbers
+    units: dict[str, str] = field(default_factory=dict)  # what was taken off numbers
 
-    def markers(self, usual: Any = MISSING_AMONG_NUMBERS) -> Any:
+    def markers(self, usual: set[str] = MISSING_AMONG_NUMBERS) -> set[str]:
         """Return the case-folded spellings of a missing value."""
         return usual if self.missing is None else {"", *map(fold, self.missing)}
 
-    def feature(self, cells: Column) -> Column:
-        """Return numbers if most cells are numbers, and categories otherwise."""
-        counts = cells.value_counts()
-        counts = counts.drop(self._found(counts.index, MISSING_AMONG_NUMBERS))
-        words = _words(counts)
-        if 2 * words.sum() <= counts.sum() and not mixes_by_design(counts):
-            return self.numbers(cells)
-        if len(words) < len(counts):
-            self.notes.append(
-                f"Column {quote(cells.name)} mixes numbers with "
-                f"{quotes(words.index, 3)}, so all its values are categories. Pass "
-                "missing= if those words mark missing values."
-            )
-        return self.categories(cells)
 
-    def declared(self, cells: Column) -> Column:
+class Column:
+    """A series of text, indexed by line. Each rule looks at its distinct values."""
+
+    def __init__(self, cells: Any, reading: Reading) -> None:
+        self.cells, self.name, self.reading = cells, str(cells.name), reading
+        self.counts: dict[str, int] = cells.value_counts().to_dict()
+        self.note = partial(reading.notes.add, name=self.name)
+        self.question = partial(question, name=self.name)
+
+    def values(self, usual: set[str] = MISSING_AMONG_NUMBERS) -> dict[str, int]:
+        """Count the values that are not missing, the commonest first."""
+        markers = self.reading.markers(usual)
+        return {cell: n for cell, n in self.counts.items() if fold(cell) not in markers}
+
+    def keeping(self, values: Any) -> Any:
+        """Return the cells with these values alone, and note the other spellings."""
+        markers = [cell for cell in self.counts if cell not in values]
+        if cells := [*filter(None, markers)]:
+            finding = tr("Took {cells} in column {name} as missing ({lines}).")
+            lines = self.cells.index[self.cells.isin(cells)]
+            self.note(finding, "missing=[]", cells=cells, lines=lines)
+        return self.cells.mask(self.cells.isin(markers)) if markers else self.cells
+
+    def holds_numbers(self) -> bool:
+        """Whether the values are measurements, perhaps with a few stray words."""
+        values = self.values()
+        words = {cell: n for cell, n in values.items() if not is_number(cell)}
+        numbers, n_words = values.keys() - words, sum(words.values())
+        total, whole = sum(values.values()), all(map(str.isdecimal, numbers))
+        if not words or _measures(values):
+            return not (whole and any(map(_CODE.fullmatch, numbers)))
+        if 2 * n_words > total and len(numbers) < 10 * len(words):
+            return False
+        if len(values) <= min(30, total / 2):  # as 1, 2, "3+", or 9, 10, "J", "Q"
+            repeated = whole and len(words) > 1 and min(words.values()) > 1
+            return not repeated and not all(map(_OPEN_ENDED.fullmatch, words))
+        lettered = sum(word[0].isalpha() for word in words)  # as "V57", "PC 175"
+        return lettered < 10 and not (whole and len(words) >= max(4, total / 10))
+
+    def feature(self) -> Any:
+        """Return numbers or categories, whichever the cells are."""
+        if self.holds_numbers():
+            return self.numbers()
+        if any(map(is_number, self.counts)):
+            self.note(tr(CODES), "numeric=[{name!r}]")
+        return self.categories()
+
+    def declared(self) -> Any:
         """Return text just as the file gives it."""
-        markers = self._found(cells.unique(), {""})
-        self.note_missing(cells, markers)
-        return cells.mask(cells.isin(markers)).astype("str")
+        return self.keeping(self.values({""}))
 
-    def categories(self, cells: Column) -> Column:
+    def categories(self, are_labels: bool = False) -> Any:
         """Return text, with variant spellings merged. Known values stay the same."""
-        counts, known = cells.value_counts(), self.known.get(str(cells.name), [])
-        markers = self._found(counts.index, MISSING)
-        values = [marker for marker in markers if marker in known]
-        if not known and self.missing is None:
-            values = [m for m in markers if _is_value(m, counts.drop(markers), counts)]
-        if values and not known:
-            self.notes.append(
-                f"Kept {quotes(values)} in column {quote(cells.name)} as a value, "
-                "like the others. Pass missing= if it marks a missing value."
-            )
-        self.note_missing(cells, markers := [m for m in markers if m not in values])
-        counts = counts.drop(markers)
-        merged = self._merged(counts, known, cells.name) if self.merge_spellings else {}
-        spellings = {cell: cell for cell in counts.index} | merged
-        return cells.map(spellings.get).astype("str")
+        values, known = self.values(MISSING), self.reading.known.get(self.name, [])
+        is_open = self.reading.missing is None and not known
+        for cell in self._common_markers(values) if is_open else []:
+            if _is_alike(cell, values):
+                known = [*known, cell]
+                finding = tr("Kept {cell} in column {name} as a value.")
+                self.note(finding, "missing=[{cell!r}]", cell=cell)
+            elif are_labels:
+                finding = tr("{n:,} labels are {cell}: a class, or missing labels?")
+                advice = tr("Pass missing=[] for a class, or else missing=[{cell!r}].")
+                raise question(finding, advice, cell=cell, n=self.counts[cell])
+        cells = self.keeping({*values, *known})
+        merged = self._merged(values) if self.reading.merge_spellings else {}
+        return cells.mask(cells.isin(merged), cells.map(merged)) if merged else cells
 
-    def labels(self, cells: Column) -> Column:
+    def _common_markers(self, values: dict[str, int]) -> list[str]:
+        """Return the markers, such as NA, that are as common as one of the words."""
+        least = max(2, min(values.values(), default=0) / 2)
+        common = [cell for cell, n in self.counts.items() if n >= least]
+        has_words = not all(map(is_number, values))
+        return [c for c in common if has_words and fold(c) in ("na", "n/a", "null")]
+
+    def labels(self) -> Any:
         """Return whole numbers or text, or refuse what cannot be classes."""
-        counts = cells.value_counts()
-        counts = counts.drop(self._found(counts.index, MISSING))
-        n_rows = counts.sum()
-        most = max(20, n_rows / 2)
-        is_text = _words(counts).sum() > min(max(1, n_rows // 50), n_rows / 4)
-        values = self.categories(cells) if is_text else self.numbers(cells, MISSING)
-        if not is_text:
-            whole = (values.dropna() % 1 == 0).all() and values.abs().max() < 2**53
-            most = min(most, 100) if whole else min(10, n_rows / 3)
-        if values.nunique() > most:
-            raise ValueError(
-                f"The target {quote(cells.name)} has {values.nunique():,} different "
-                f"values in {n_rows:,} rows, like a continuous measurement or a name. "
-                "Name the label with target=, bin this one, or pass it as categorical=."
-            )
-        if is_text:
-            return values
-        if whole and not any(re.fullmatch(r"0\d+", cell) for cell in counts.index):
-            return values.astype("Int64")
-        return cells.where(values.notna()).astype("str")
+        values = self.values(MISSING)
+        rows, has_codes = sum(values.values()), any(map(_CODE.fullmatch, values))
+        n_words = sum(n for cell, n in values.items() if not is_number(cell))
+        if has_codes or n_words > min(max(1, rows // 50), rows / 4):
+            labels, most = self.categories(are_labels=True), max(20, rows / 2)
+        elif ((labels := self.numbers(MISSING)) % 1 + labels.abs() // 2**53).any():
+            labels, most = self.cells.where(labels.notna()), min(10, rows / 3)
+        else:
+            labels, most = labels.astype("Int64"), min(max(20, rows / 2), 100)
+        if len(values) > most and (n := labels.nunique()) > most:
+            finding = tr("Label {name} has {n:,} values: a measurement, or a name?")
+            advice = tr("Pass another target=, bin it, or pass categorical=[{name!r}].")
+            raise self.question(finding, advice, n=n)
+        return labels
 
-    def numbers(self, cells: Column, usual: Any = MISSING_AMONG_NUMBERS) -> Column:
-        """Return floats, or name the first cell that is not one."""
-        name = quote(cells.name)
-        codes, distinct = pd.factorize(cells)
-        markers = self._found(distinct, usual)
-        floats = to_floats(distinct, self._decimal_mark(cells, distinct))[codes]
-        values = pd.Series(floats, cells.index, name=cells.name)[~cells.isin(markers)]
-        if len(invalid := cells[values.index[~np.isfinite(values)]]):
-            more = f" (see also {on_lines(invalid.index[1:])})" * (len(invalid) > 1)
-            raise ValueError(
-                f"On line {invalid.index[0]}, column {name} holds "
-                f"{quote(invalid.iloc[0])} among numbers{more}. Correct the cell, or "
-                "pass it as missing=, or pass the column as categorical=."
+    def numbers(self, usual: set[str] = MISSING_AMONG_NUMBERS) -> Any:
+        """Return floats, or name the cells that are not."""
+        cells, measures = self.keeping(values := self.values(usual)), _measures(values)
+        bare = {cell: cell for cell in values} | {m[0]: m[1] for m in measures}
+        mark = self._decimal_mark([*bare.values()])
+        floats = {cell: to_float(number, mark) for cell, number in bare.items()}
+        if words := [cell for cell, x in floats.items() if not np.isfinite(x)]:
+            finding = tr("On {lines}, column {name} holds {words} among numbers.")
+            advice = tr(
+                "Correct that, or pass missing={all} or categorical=[{name!r}]."
             )
-        text = fold("".join(distinct.drop(markers)))
-        units = [unit for unit in UNITS if unit in text]
-        small = values.index[(values.abs() < 1) & (values != 0)]
-        if "%" in units and not cells[small].str.contains("[%％]").all():
-            units.append("fractions of 1")
+            lines = cells.index[cells.isin(words)]
+            markers = [c for c in self.counts if c and c not in values] + words[:3]
+            raise self.question(finding, advice, lines=lines, words=words, all=markers)
+        units = {*SIGNS} & {*fold("".join(bare.values()))} | {m[2] for m in measures}
+        fractions = (c for c, x in floats.items() if 0 < abs(x) < 1)
+        if "%" in units and any("%" not in fold(cell) for cell in fractions):
+            units.add(tr("fractions of 1"))
         if len(units) > 1:
-            raise ValueError(f"Column {name} mixes {listing(units)}. Use one unit.")
+            finding = tr("Column {name} mixes {units}.")
+            raise self.question(finding, tr("Use one unit."), units=sorted(units))
         if units:
-            self.units[str(cells.name)] = units[0]
-            self.notes.append(f"Took the sign {units[0]} off the numbers in {name}.")
-        self.note_missing(cells, markers)
-        return values.reindex(cells.index)
+            self.note(tr("Took the unit {unit} off column {name}."), unit=units)
+            self.reading.units[self.name] = units.pop()
+        return cells.map(floats).astype(float)
 
-    def _found(self, distinct: Any, usual: Collection[str]) -> list[str]:
-        markers = self.markers(usual)
-        longest = 2 * max(map(len, markers))
-        short = (c for c in distinct.tolist() if len(c) <= longest)
-        return [cell for cell in short if fold(cell) in markers]
-
-    def note_missing(self, cells: Column, markers: list[str]) -> None:
-        """Note how the missing values were spelt, and their lines."""
-        if markers := [marker for marker in markers if marker]:
-            lines = cells.index[cells.isin(markers)]
-            self.notes.append(
-                f"Took {quotes(markers)} in column {quote(cells.name)} as missing "
-                f"({on_lines(lines)}). Pass missing= to name other markers."
-            )
-
-    def _merged(self, counts: Column, known: Collection[str], name: object) -> Any:
+    def _merged(self, values: dict[str, int]) -> dict[str, str]:
         """Map each variant spelling to the usual one, which a known one always is."""
-        groups = defaultdict(list)
-        for each in dict.fromkeys([*known, *counts.index]):
-            groups[_code(each) if known else fold(each).rstrip(".")].append(each)
+        groups, known = defaultdict(list), self.reading.known.get(self.name, [])
+        for each in dict.fromkeys([*known, *values]):
+            groups[_spelling(each, bool(known))].append(each)
         merged: dict[str, str] = {}
-        apart = []
         for usual, *others in (group for group in groups.values() if len(group) > 1):
             if usual in known:
                 same = not any(each in known for each in others)
             else:
-                rare = counts[others].max() <= max(1, counts[usual] / 10)
+                rare = values[others[0]] <= max(1, values[usual] / 10)
                 plain = all(map(_is_plain_word, [usual, *others]))
-                same = rare or plain or self.merge_spellings == "always"
-            if same:
-                merged |= dict.fromkeys(others, usual)
-            elif not known:
-                apart += [usual, *others]
+                same = rare or plain or self.reading.merge_spellings == "always"
+            merged |= dict.fromkeys(others if same else [], usual)
         if merged:
-            changes = listing(f"{quote(a)} as {quote(b)}" for a, b in merged.items())
-            self.notes.append(
-                f"Merged spellings in column {quote(name)}: {changes}. Pass "
-                "merge_spellings=False to keep them apart."
-            )
-        if apart:
-            self.notes.append(
-                f"Kept {quotes(apart)} apart in column {quote(name)}: none is rare. "
-                'Pass merge_spellings="always" to merge them.'
+            finding = tr("In column {name}, read {odd} as {usual}.")
+            self.note(
+                finding, "merge_spellings=False", odd=merged, usual=merged.values()
             )
         return merged
 
-    def _decimal_mark(self, cells: Column, distinct: Any) -> str:
-        if mark := self.decimal or evident_mark(distinct) or self.mark:
-            return mark
-        if doubtful := [cell for cell in distinct if "," in cell and is_number(cell)]:
-            raise ValueError(
-                f"On line {cells.eq(doubtful[0]).idxmax()}, column {quote(cells.name)} "
-                f"holds {quote(doubtful[0])}, which is ambiguous. Pass "
-                "decimal='.' if the comma marks thousands, and decimal=',' if not."
-            )
-        return "."
+    def _decimal_mark(self, cells: list[str]) -> str:
+        """Return the mark, or ask whether 1,234, or 1.651 beside 656, is thousands."""
+        mark = self.reading.decimal or evident_mark(cells) or self.reading.mark
+        cell = next((c for c in cells if re.search("[.,]", c) and is_number(c)), "")
+        is_doubtful = self.reading.separator == ";" or any(c.isdecimal() for c in cells)
+        if not mark and cell and ("," in cell or is_doubtful):
+            finding = tr("In column {name}, {cell} is ambiguous: {a:.10g} or {b:.10g}?")
+            advice = tr("Pass decimal='.' for the first, or decimal=',' for the other.")
+            a, b = to_float(cell, "."), to_float(cell, ",")
+            raise self.question(finding, advice, cell=cell, a=a, b=b)
+        return mark or "."
 
 
-def mixes_by_design(counts: Column) -> bool:
-    """Whether the words among a column's numbers are too regular to be typos."""
-    words = _words(counts)
-    whole = all(cell.isdecimal() for cell in counts.index.difference(words.index))
-    if 0 < len(words) < len(counts) <= min(30, counts.sum() / 2):  # as 1, 2, 3, "4+"
-        repeated = words.sum() >= max(3, len(words) + 1, counts.sum() / 50)
-        return (whole and repeated) or all(map(_OPEN_ENDED.fullmatch, words.index))
-    lettered = sum(word[0].isalpha() for word in words.index)  # as "V57", "PC 175"
-    return lettered >= 10 or (whole and len(words) >= max(4, counts.sum() / 10))
+def _measures(values: dict[str, int]) -> list[re.Match[str]]:
+    """Split the cells into number and unit, if many different ones are like 5.2 kg."""
+    found = [m for m in map(_MEASURE.fullmatch, values) if m and not is_number(m[0])]
+    is_varied = 2 * len(found) > max(len(values), min(40, sum(values.values())), 4)
+    return found if is_varied and len({m[2] for m in found}) <= 3 else []
 
 
-def _words(counts: Column) -> Column:
-    return counts[[not is_number(cell) for cell in counts.index.tolist()]]
-
-
-def _code(text: str) -> str:
-    """A spreadsheet turns the code 02134 into 2134, and pandas into 2134.0."""
-    found = re.fullmatch(r"0*(\d+)(\.0)?", text)
-    return found[1] if found else fold(text)
+def _spelling(text: str, is_second_file: bool) -> str:
+    """Fold "Very Low" and very_low alike. A spreadsheet turns 02134 into 2134."""
+    if is_second_file and (found := re.fullmatch(r"0*(\d+)(\.0)?", text)):
+        return found[1]
+    text = re.sub(r"(?<=[^\W\d])[_-](?=[^\W\d])", " ", fold(text))
+    return text if is_second_file else text.rstrip(".")
 
 
 def _is_plain_word(text: str) -> bool:
@@ -213,10 +216,9 @@ def _is_plain_word(text: str) -> bool:
     return text in cased and bool(_WORD.fullmatch(text))
 
 
-def _is_value(marker: str, others: Column, counts: Column) -> bool:
-    """Whether a marker such as NA is as common as the other values, and like them."""
-    if fold(marker) not in ("na", "null") or others.empty:
-        return False
-    cases = {(word.isupper(), word.islower()) for word in [marker, *others.index]}
-    alike = len(cases) == 1 or (marker == "Na" and others.index.str.len().max() <= 2)
-    return alike and bool(counts[marker] >= max(2, others.median() / 2))
+def _is_alike(marker: str, others: dict[str, int]) -> bool:
+    """Whether a marker looks like the other values, as NA does beside EU."""
+    cases = {(word.isupper(), word.islower()) for word in [marker, *others]}
+    longest = max(map(len, others))
+    is_symbol = marker == "Na" and longest <= 2
+    return is_symbol or (marker.isalpha() and len(cases) == 1 < longest)

@@ -2,130 +2,156 @@
 
 import re
 from collections.abc import Callable
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from softmaxlab._support.wording import count, on_lines, quote
-from softmaxlab.data.reading.columns import ColumnTypes
-from softmaxlab.data.reading.delimited import Delimited
-from softmaxlab.data.reading.files import require_within
-from softmaxlab.data.reading.layout import Layout, padded
+from softmaxlab._support.wording import fold
+from softmaxlab.data.reading.columns import Reading
+from softmaxlab.data.reading.layout import KINDS, Block
+from softmaxlab.data.reading.notes import Notes, question
+from softmaxlab.data.reading.numbers import evident_mark, is_whole
+from softmaxlab.i18n import tr
 
 UNNAMED = re.compile(r"column \d+")
-_STRIP = np.frompyfunc(str.strip, 1, 1)
-_TOTAL = re.compile(
-    r"(?i)(grand )?totals?\b.*|(sum|summe|gesamt|合计|总计|(?P<mean>mean|average)):?"
-)
+LABEL = "class|label|target|kind|species|outcome|diagnosis|标签|类别|诊断"
 
 
 class Grid(NamedTuple):
     """Columns of floats where a library found plain numbers, and of text elsewhere."""
 
-    cells: pd.DataFrame
+    cells: Any
     kinds: dict[str, str]  # what the file declares, or ""
-    as_text: Callable[[list[str]], pd.DataFrame]  # any columns, as they were typed
+    as_text: Callable[[list[str], Any], Any]  # any columns and lines, as typed
 
 
-def typed_grid(parts: tuple[pd.DataFrame, list[str]], notes: list[str]) -> Grid:
+def given(cells: Any) -> Any:
+    """Return which cells of a grid's column are not empty."""
+    return cells.notna() if cells.dtype == float else cells != ""
+
+
+def typed_grid(parts: tuple[Any, list[str]], notes: Notes) -> Grid:
     """Return the grid of a file that declares its columns' types."""
-    names, kinds = distinct([*map(str, parts[0])], notes), parts[1]
-    table = parts[0].set_axis(names, axis=1)
+    table = parts[0].set_axis(_distinct([*map(str, parts[0])], notes), axis=1)
 
-    def as_text(wanted: list[str]) -> pd.DataFrame:
-        return table[wanted].convert_dtypes().astype("str").fillna("").astype(object)
+    def as_text(names: list[str], lines: Any) -> Any:
+        return table.loc[lines, names].convert_dtypes().astype("str").fillna("")
 
-    return Grid(_cells(table, as_text), dict(zip(names, kinds, strict=True)), as_text)
+    floats = _exact_floats(table)
+    text = as_text([name for name in table if name not in floats], table.index)
+    cells = pd.DataFrame(floats | dict(text), columns=table.columns)
+    return Grid(cells, dict(zip(table, parts[1], strict=True)), as_text)
 
 
-def make_grid(source: Delimited, layout: Layout, types: ColumnTypes, like: Any) -> Grid:
-    """Parse the rows of data, and leave out a row of totals."""
-    width, first = len(layout.kinds), layout.body[0].line
-    require_within(cells=width * source.text.count("\n"))
-    lengths = source.lengths(first)
-    cased = [(m, m.upper(), m.replace("nan", "NaN")) for m in types.markers()]
-    numbers = source.parse(
-        lengths, layout.numeric, types.mark, na_values=sum(cased, ())
-    )
-    numbers = numbers.reindex(columns=range(lengths.max()), fill_value="")
-
-    def typed(places: list[int]) -> Any:
-        text = source.parse(lengths, places, dtype=object)
-        return pd.DataFrame(_STRIP(text.to_numpy()), text.index, places, dtype=object)
-
-    cells = _cells(numbers, typed)
-    for line in _totals(cells, layout.numeric, like):
-        cells = cells.drop(line)
-        types.notes.append(f"Left out line {line}: it is a row of totals.")
-
-    # A row may lack, or add, only cells that are empty in every row.
-    filled = cells.notna() & cells.ne("")
-    needed = max([at + 1 for at in range(width) if filled[at].any()], default=0)
-    ragged = (lengths[cells.index] < needed) | filled.iloc[:, width:].any(axis=1)
-    found, (line, given) = lengths[ragged.index[ragged]].to_dict(), layout.header
-    if len(given) < needed or any(given[width:]):
-        found = {line: len(given)} | found
-    if found:
-        raise ValueError(
-            f"The rows are ragged: line {min(found)} has "
-            f"{count(found[min(found)], 'cell')}, where most have {width}. Mend "
-            f"{on_lines(found)}: put a cell that holds the separator in quotes, or "
-            "pass separator= or header=."
-        )
-
-    given = padded(layout.header, width)
-    used = [at for at in range(width) if given[at] or filled[at].any()]
-    names = distinct([given[at] for at in used], types.notes)
+def text_grid(block: Block, reading: Reading, label_first: bool) -> Grid:
+    """Parse a block's rows, and name its columns."""
+    cells, notes = _parse(block, reading), reading.notes
+    filled = cells.apply(given).to_numpy()
+    names = _names(block, cells[0], filled, label_first, notes)
+    below = map(block.source.cells, block.header[1:])
+    heads = [*zip_longest(names, [""] * cells.shape[1], *below, fillvalue="")]
+    names = [
+        n or next((c for c in rest if c and c not in KINDS), "") for n, *rest in heads
+    ]
+    used = _without_legends(names, filled, notes)
+    names = _distinct([names[at] for at in used], notes)
     place = dict(zip(names, used, strict=True))
 
-    def as_text(some: list[str]) -> Any:
-        text = cells[[place[name] for name in some]]
-        if not text.select_dtypes(float).empty:
-            text = typed([*text]).loc[cells.index]
-        return text.set_axis(some, axis=1)
+    def as_text(some: list[str], lines: Any) -> Any:
+        return block.source.as_text([place[n] for n in some], lines).set_axis(
+            some, axis=1
+        )
 
-    kinds = {name: layout.kinds[at] for name, at in place.items()}
-    return Grid(cells[used].set_axis([*place], axis=1), kinds, as_text)
+    kinds = {n: max(KINDS.get(fold(c), "") for c in heads[place[n]][1:]) for n in names}
+    return Grid(cells[used].set_axis(names, axis=1), kinds, as_text)
 
 
-def _cells(table: pd.DataFrame, as_text: Callable[[Any], Any]) -> pd.DataFrame:
-    """Keep the columns that floats hold exactly, and fetch the others as text."""
+def _parse(block: Block, reading: Reading) -> Any:
+    """Let pandas read the plain numbers. Any other column stays as it was typed."""
+    marks = {*map(evident_mark, block.numeric.values())} - {None}
+    if marks and not reading.decimal:
+        reading.mark = marks.pop() if len(marks) == 1 else None
+        if reading.mark == ",":
+            reading.notes.add(tr("Read decimal commas."), "decimal='.'")
+    spellings = [(m, m.upper(), m.replace("nan", "NaN")) for m in reading.markers()]
+    markers = dict.fromkeys(block.numeric, sum(spellings, ()))
+    mark = reading.mark or "\x01"  # without one, each column is judged as text
+    table = block.source.parse(block.rows, decimal=mark, na_values=markers)
+    read = _exact_floats(table)
+    whole = [at for at, cells in read.items() if is_whole(cells)]
+    zeros = (re.escape(c) + r"0\d++(?![/.:-])" for c in block.source.separator + '\n "')
+    if whole and any(re.search(each.encode(), block.source.content) for each in zeros):
+        read = {at: cells for at, cells in read.items() if at not in whole}
+    words = table.select_dtypes("str").items()
+    read |= {at: cells.str.strip() for at, cells in words if at not in block.numeric}
+    read |= block.source.as_text([at for at in table if at not in read], table.index)
+    return pd.DataFrame(read, columns=table.columns, copy=False)
+
+
+def _exact_floats(table: Any) -> dict[Any, Any]:
+    """Return the columns that floats hold exactly: no long codes, and no inf."""
     floats = table.select_dtypes(["float64", "integer"], "timedelta").astype(float)
-    floats = floats.loc[:, ~floats.abs().ge(2**53).any()]  # long codes, and inf
-    return floats.join(as_text([c for c in table if c not in floats]))[table.columns]
+    return {name: c for name, c in floats.items() if not (c.abs() >= 2**53).any()}
 
 
-def _totals(cells: pd.DataFrame, numeric: list[int], like: Any) -> list[int]:
-    """Find the rows at either end with a word such as Total, alone in its column."""
-    lines = []
-    for line in cells.index[sorted({0, *range(len(cells))[-3:]})]:
-        row = cells.loc[line].astype(object).fillna("").tolist()
-        for at, cell in enumerate(row):
-            found = _TOTAL.fullmatch(str(cell))
-            if not found or not cells[at].eq(cell).sum() == 1 < len(cells) - 1:
-                continue
-            floats = cells.select_dtypes(float)
-            sums = floats.drop(line).sum()
-            adds_up = (np.isclose(floats.loc[line], sums, 0.01) & (sums != 0)).any()
-            if like is not None and (not adds_up or like.X.isin([cell]).any(axis=None)):
-                continue  # each row is there to be predicted, and may be incomplete
-            # In a full row, "average" or "total" may be a grade.
-            if "" in row or (not found["mean"] and (at in (0, *numeric) or adds_up)):
-                lines.append(line)
-                break
-    return lines
+def _names(
+    block: Block, firsts: Any, filled: Any, label_first: bool, notes: Notes
+) -> Any:
+    """Return the header's names, or refuse rows that are ragged."""
+    widths = block.source.widths[block.rows]
+    usual = int(np.bincount(widths).argmax())
+    # A row may lack, or add, only cells that are empty in every row.
+    needed = 1 + max(np.flatnonzero(filled[:, :usual].any(axis=0)), default=-1)
+    ragged = [*firsts.index[(widths < needed) | filled[:, usual:].any(axis=1)]]
+    names = block.names() or [""] * usual
+    if len(names) == needed - 1:
+        # R writes no name above its row names, and some write none above the label.
+        is_first = label_first or (firsts.is_unique and is_whole(firsts))
+        is_first |= 0 not in block.numeric and (
+            firsts.is_unique or len(names) in block.numeric
+        )
+        if is_first or not re.fullmatch(LABEL, fold(names[-1])):
+            names.insert(at := 0 if is_first else len(names), "")
+            notes.add(tr("The header lacks the name of column {n}."), n=at + 1)
+    if len(names) < needed or any(names[usual:]):
+        ragged.insert(0, block.source.lines[block.header[0]])
+    if ragged:
+        finding = tr("The rows are ragged: most have {n} cells, but not {lines}.")
+        advice = tr(
+            "Quote cells that hold the separator, or pass separator= or header=."
+        )
+        raise question(finding, advice, n=usual, lines=ragged)
+    return names
 
 
-def distinct(names: list[str], notes: list[str]) -> list[str]:
+def _without_legends(names: list[str], filled: Any, notes: Notes) -> list[int]:
+    """Return the places of the table's columns. Past an empty one may be a legend."""
+    is_used = [
+        bool(name or column.any())
+        for name, column in zip(names, filled.T, strict=False)
+    ]
+    groups = groupby(range(len(is_used)), is_used.__getitem__)
+    used = []
+    for places in ([*places] for in_use, places in groups if in_use):
+        if filled[:, places].any(axis=1).mean() >= 0.5:
+            used += places
+        else:
+            finding = tr("Skipped {names}, which stands apart from the table.")
+            notes.add(finding, names=[names[at] or at + 1 for at in places])
+    return used
+
+
+def _distinct(names: list[str], notes: Notes) -> list[str]:
     """Number the columns that have no name, and those whose name is taken."""
     taken: dict[str, None] = {}
-    for place, given in enumerate(names, 1):
-        name = unique = " ".join(given.split()) or f"column {place}"
+    for place, typed in enumerate(names, 1):
+        name = new = " ".join(typed.split()) or f"column {place}"
         copy = 1
-        while unique in taken:
-            unique = f"{name} ({(copy := copy + 1)})"
+        while new in taken:
+            new = f"{name} ({(copy := copy + 1)})"
         if copy > 1:
-            notes.append(f"Renamed a second column {quote(name)} to {quote(unique)}.")
-        taken[unique] = None
+            notes.add(tr("Renamed a second {name} to {new}."), name=name, new=new)
+        taken[new] = None
     return list(taken)

@@ -1,187 +1,171 @@
-"""Find the table in a file's first rows: its title, its header and its types."""
+"""Find the blocks of like rows in a file, and the header above each.
+
+A sample shows what the rows have in common. A row that is unlike them, and touches an
+end of the file, a blank line or a header, is no data: so go titles, units, totals and
+footnotes. Anywhere else it stays, and its cells raise a question.
+"""
 
 import re
 from collections import Counter
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import pairwise, zip_longest
+from typing import Any, NamedTuple
 
-from softmaxlab._support.wording import fold, on_lines, quote
-from softmaxlab.data.reading.columns import MISSING_AMONG_NUMBERS
-from softmaxlab.data.reading.delimited import Row
-from softmaxlab.data.reading.numbers import UNITS, is_number
+import numpy as np
 
-_LONGEST_TITLE = 30  # rows
+from softmaxlab._support.wording import fold
+from softmaxlab.data.reading.columns import DASHES, MISSING_AMONG_NUMBERS
+from softmaxlab.data.reading.delimited import Rows
+from softmaxlab.data.reading.numbers import is_number
+
+_FEWEST_ROWS = 8  # with fewer, a category may well occur only once
 # What Orange and other programs write under a header, and the kind that it declares.
-_TYPES = {
-    "d|discrete|nominal|categor(y|ical)|factor": "categories",
-    "c|continuous|numeric|number|real|double|(float|int)(eger|32|64)?": "numbers",
-    "s|str|string|text|char(acter)?|object|bool(ean)?|t|time|date(time)?": "",
-}
-_ROLES = {"c|class|target": "label", "m|meta|i|ignore|skip|w|weight": "no feature"}
-_UNIT = re.compile(rf"[-–{UNITS}]?|\(.*\)|\[.*\]")
-# What SurveyMonkey and Qualtrics write under a header.
-_SURVEY = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')
-_LABEL = re.compile(r"class|label|target|kind|type|category|y", re.IGNORECASE)
+KINDS = dict.fromkeys(["d", "discrete", "nominal", "category", "factor"], "categories")
+KINDS |= {"class": "label", "target": "label", "meta": "unused", "ignore": "unused"}
+_TYPE = re.compile("|".join(KINDS) + r"|[cs]|string|text|numeric|(float|int)\w*")
+# A comment, and what SurveyMonkey and Qualtrics write under a header.
+_HEADING = re.compile(r'# .*|(open-ended )?response|\{"importid".*')
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|[合总小]计):?")
+_MEAN = re.compile(r"(mean|average|count|平均值?):?")  # in a full row, these are grades
 
 
-class Layout(NamedTuple):
-    """What the first rows show."""
+class Block(NamedTuple):
+    """Rows of data under one header."""
 
-    header: Row
-    kinds: list[str]  # what the file declares of each column, or ""
-    numeric: list[int]  # the places of the columns that hold mostly numbers
-    body: list[Row]  # the first rows of data
+    source: Rows
+    numeric: dict[int, Any]  # a sample of each column that holds mostly numbers
+    header: list[int]  # its first row has the names, and any others types or units
+    rows: Any
 
-
-def find_layout(
-    rows: list[Row], header: int | bool | None, label_first: bool, notes: list[str]
-) -> Layout:
-    """Tell the rows of data from what stands above them."""
-    if not any(cell.strip(",;|") for row in rows for cell in row.cells):
-        raise ValueError("The file is empty. Check that the table was saved to it.")
-    width = _width(rows[::-1])
-    below = [row.cells for row in rows[len(rows) > 1 :] if len(row.cells) == width]
-    numeric = [at for at in range(width) if _mostly_numbers([c[at] for c in below])]
-    start, has_header = _start(rows, header, width, numeric)
-    title, body = rows[:start], rows[start + has_header :]
-    if not body:
-        raise ValueError("The file has a header but no rows. Add them below it.")
-    if title:
-        lines, text = on_lines(row.line for row in title), " ".join(title[0].cells)
-        notes.append(f"Skipped {lines} as a title: {quote(text.strip())}. See header=.")
-    width = _width(body)
-    if not has_header:
-        if header is None:
-            notes.append("Found no header, so the columns are numbered. See header=.")
-        return Layout(Row(0, [""] * width), [""] * width, numeric, body)
-
-    (line, names), kinds = rows[start], [""] * width
-    for vocabulary in (_TYPES, _ROLES):
-        meant = [_meaning(word, vocabulary) for word in padded(body[0], width)]
-        unknown = meant.count(None)
-        declares = _filled(body[0]) > 2 * unknown
-        if vocabulary is _ROLES:
-            declares = any(kinds) and not unknown
-        declares = declares and not _recurs(body[0], body[1:])
-        if len(body) > 1 and (declares or _continues_header(body, numeric)):
-            notes.append(f"Took line {body[0].line} for part of the header, not data.")
-            second = padded(body.pop(0), len(names))
-            if declares:
-                kinds = [new or old for new, old in zip(meant, kinds, strict=True)]
-            else:
-                names = [a or b for a, b in zip(names, second, strict=True)]
-
-    if len(names) == width - 1 and any(row.cells[-1] for row in body):
-        firsts = [row.cells[0] for row in body]
-        measured = _mostly_numbers(firsts) and not all(map(str.isdecimal, firsts))
-        if len(set(firsts)) == len(body) > 1 and not measured:
-            names = ["", *names]  # R writes no name above its row names
-        elif label_first or not _LABEL.fullmatch(names[-1]):
-            last_is_measured = 0 not in numeric and width - 1 in numeric
-            at = 0 if label_first or last_is_measured else width - 1
-            names = [*names[:at], "", *names[at:]]
-            notes.append(f"The header lacks a name: took it to be column {at + 1}'s.")
-    return Layout(Row(line, names), kinds, numeric, body)
+    def names(self) -> list[str]:
+        """Return the cells of the header's first row."""
+        return self.source.cells(self.header[0]) if self.header else []
 
 
-def padded(row: Row, width: int) -> list[str]:
-    """Return a row's cells, cut or filled to the width."""
-    return (row.cells + [""] * width)[:width]
+class Likeness:
+    """What a sample of the rows has in common. ``known`` holds further usual words."""
+
+    def __init__(self, source: Rows, rows: Any, known: set[str]) -> None:
+        chosen = sorted({*rows[:20], *rows[:: 1 + len(rows) // 100], *rows[-5:]})
+        copies = Counter(tuple(map(fold, source.cells(row))) for row in chosen)
+        self.usual = sorted(map(filled, copies.elements()))[len(chosen) * 3 // 4]
+        # A header that is repeated now and then counts once.
+        common = [row for row, n in copies.items() if n > max(1, len(chosen) / 4)]
+        full = [row for row in [*copies, *common * 4] if 2 * filled(row) > self.usual]
+        columns = [*zip_longest(*full, fillvalue="")]
+        self.source, self.known, self.values = source, known, [*map(Counter, columns)]
+        self.numeric = {at: c for at, c in enumerate(columns) if _mostly_numbers(c)}
+
+    def tally(self, row: int) -> Counter[str]:
+        """Count a row's cells by how each fits its column."""
+        cells = enumerate(map(fold, self.source.cells(row)))
+        return Counter(self._fit(at, cell) for at, cell in cells if cell not in DASHES)
+
+    def _fit(self, at: int, cell: str) -> str:
+        values = self.values[at] if at < len(self.values) else Counter()
+        if at in self.numeric and is_number(cell):
+            return "number"
+        recurs = values[cell] > (2 if at in self.numeric or values.total() > 25 else 1)
+        if recurs or cell in self.known or cell in MISSING_AMONG_NUMBERS:
+            return "usual"
+        singles = [*values.values()].count(1)
+        repeats = values.total() >= max(_FEWEST_ROWS, 2 * singles)
+        if _HEADING.fullmatch(cell) and (repeats or cell[0] == "#"):
+            return "heading"
+        if at in self.numeric:
+            return "wrong"
+        return "odd" if repeats or _TYPE.fullmatch(cell) else "free"
+
+    def is_unlike(self, row: int, may_be_header: bool) -> bool:
+        """Whether a row is no data. A full row can be so only as a header or total."""
+        n, cells = self.tally(row), [*map(fold, self.source.cells(row))]
+        is_short = n.total() < self.usual
+        for at, cell in enumerate(cells):
+            if (total := _TOTAL.fullmatch(cell)) or _MEAN.fullmatch(cell):
+                fit, leads = self._fit(at, cell), total and not any(cells[:at])
+                if fit == "wrong" or (fit != "usual" and (is_short or leads)):
+                    return True
+        if n["number"]:
+            return is_short and n["wrong"] >= n["number"] and not n["usual"]
+        strange = n["wrong"] + n["odd"] + 2 * n["heading"]
+        is_strange = n["heading"] or strange + n["wrong"] > 2 * n["usual"]
+        if may_be_header and strange > 1 and is_strange:
+            return True
+        is_code = n["free"] == n.total() == 1 < len(cells) and " " not in max(cells)
+        return 2 * n.total() <= self.usual and not n["usual"] and not is_code
+
+    def is_header(self, row: int) -> bool:
+        """Whether a row has words where others have numbers, or counts as 0, 1, 2."""
+        n = self.tally(row)
+        if not n["number"]:
+            return n["wrong"] + n["odd"] + n["heading"] >= n["usual"]
+        whole = [int(cell) for cell in self.source.cells(row) if cell.isdecimal()]
+        steps = {b - a for a, b in pairwise(whole)}
+        is_even = steps == {1} or (len(steps) == 1 < len(whole) - 1 and 0 not in steps)
+        counts = is_even and len(whole) == n["number"] and not n["usual"]
+        return n["wrong"] > n["number"] or (counts and n.total() > min(len(whole), 3))
+
+    def best_header(self, rows: list[int], width: int) -> int | None:
+        """Return the likeliest header among the rows, for data of that width."""
+
+        def likelihood(row: int) -> Any:
+            # A title can be as wide as the header, but a blank line usually follows it.
+            n, adjoins = self.tally(row), any(self.source.widths[row + 1 : row + 2])
+            return adjoins, not n["heading"], n["wrong"], not n["number"]
+
+        wide = (row for row in rows if 2 * filled(self.source.cells(row)) > width)
+        return max(filter(self.is_header, wide), key=likelihood, default=None)
 
 
-def _continues_header(rows: list[Row], numeric: list[int]) -> bool:
-    """Whether the first row gives units or a survey's answers, or fits no column."""
-    if _numbers(row := rows[0], numeric):
-        return False
-    if _words(row, numeric) > 1 or all(map(_UNIT.fullmatch, row.cells)):
-        return True
-    columns = zip(*(map(fold, each.cells) for each in rows), strict=False)
-    new = [a not in {"", *b} for a, *b in columns if 4 * len({*b}) < len(b)]
-    is_survey = any(map(_SURVEY.fullmatch, row.cells)) and not _recurs(row, rows[1:])
-    return is_survey or (len(new) > 1 and all(new))
+def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
+    """Return the blocks of rows. Those with the same header are one block."""
+    start = header if type(header) is int else 1
+    is_data = (source.widths > 0) & (source.lines >= start)
+    if not len(rows := np.flatnonzero(is_data)):
+        return []
+    like = Likeness(source, rows, known)
+
+    def take_out(edges: list[int]) -> None:
+        for edge in edges:
+            for row in (r for r in (edge - 1, edge + 1) if 0 <= r < len(is_data)):
+                may_be_header = row > edge and header is not False
+                if is_data[row] and like.is_unlike(row, may_be_header):
+                    is_data[row] = False
+                    edges.append(row)
+
+    take_out([-1, *np.flatnonzero(~is_data), len(is_data)])
+    first = rows[0] if type(header) is int else None
+    if first is None and header is not False:
+        top = is_data.argmax()
+        # Rows of numbers may stand above the header.
+        late = [row for row in rows[1:6] if 2 * like.tally(row)["wrong"] > like.usual]
+        first = like.best_header([*rows[rows <= top], *late], like.usual)
+        first = top if first is None and header else first
+    if first is not None:
+        same = [first, *filter(like.is_header, source.starting_like(first))]
+        is_data[:first] = is_data[same] = False
+        take_out(same)
+
+    runs: dict[str, tuple[list[int], list[Any]]] = {}  # a header, and its runs of rows
+    key, gap = "", list[int]()
+    for run in np.split(rows, np.flatnonzero(np.diff(is_data[rows])) + 1):
+        if not is_data[run[0]]:
+            gap = run.tolist()
+            continue
+        if runs and header is not False:
+            first = like.best_header(gap, filled(source.cells(run[0])))
+        if first is not None:  # past an empty name may stand a legend
+            key = "\t".join(map(fold, source.cells(first))).strip().split("\t\t")[0]
+        below = [row for row in gap if first is not None and row >= first]
+        runs.setdefault(key, (below, []))[1].append(run)
+    return [Block(source, like.numeric, h, np.hstack(r)) for h, r in runs.values()]
 
 
-def _meaning(word: str, vocabulary: dict[str, str]) -> str | None:
-    meanings = (v for k, v in vocabulary.items() if re.fullmatch(k, word.lower()))
-    return next(meanings, None if word else "")
+def filled(cells: Any) -> int:
+    """Count the cells that are not empty."""
+    return sum(map(bool, cells))
 
 
-def _width(rows: list[Row]) -> int:
-    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row.cells))
-
-
-def _numbers(row: Row, among: list[int]) -> int:
-    return sum(is_number(row.cells[at]) for at in among if at < len(row.cells))
-
-
-def _words(row: Row, among: list[int]) -> int:
-    cells = [fold(row.cells[at]) for at in among if at < len(row.cells)]
-    return sum(cell not in MISSING_AMONG_NUMBERS for cell in cells) - _numbers(
-        row, among
-    )
-
-
-def _start(
-    rows: list[Row], header: int | bool | None, width: int, numeric: list[int]
-) -> tuple[int, bool]:
-    """Return the place of the table's first row, and whether that row is a header."""
-    if header is not None and not isinstance(header, bool):
-        if header not in (lines := [row.line for row in rows]):
-            raise ValueError(f"header={header!r} is no line of text. Count from 1.")
-        return lines.index(header), True
-    usual = sorted(map(_filled, rows))[len(rows) // 2]
-
-    def is_data(row: Row) -> bool:
-        numbers, words = _numbers(row, numeric), _words(row, numeric)
-        if numbers == words:  # better an error over a typo than a row lost
-            return numbers > 0 and _filled(row) >= usual
-        return numbers > words and (_filled(row) > 1 or usual == 1)
-
-    def likeness(at: int) -> tuple[bool, bool, int, bool]:
-        # A title can be as wide as the header, but a blank line usually follows it.
-        line, cells = rows[at]
-        adjoins, is_comment = rows[at + 1].line == line + 1, cells[0].startswith("# ")
-        return len(cells) == width, adjoins, _filled(rows[at]), not is_comment
-
-    top = list(enumerate(rows[:_LONGEST_TITLE]))
-    wide = [at for at, row in top if _filled(row) > usual / 2 or is_data(row)]
-    fitting = [at for at, row in top if len(row.cells) == width]
-    first_data = next((at for at in wide if is_data(rows[at])), None)
-    if first_data is None:
-        start = next((at for at in wide if at in fitting), wide[0] if wide else 0)
-        guess = not _recurs(rows[start], rows[start + 1 :])
-        return start, guess if header is None else header
-    above = [at for at in wide if at < first_data]
-    named = [at for at in above if header or _words(rows[at], numeric)]
-    if named and header is not False:
-        return max(named, key=likeness), True
-    sparse = (at for at in fitting if not rows[at].cells[0])
-    start = min([wide[0], *(at for at in sparse if not _words(rows[at], numeric))])
-    guess = _counts_columns(rows[start], numeric, rows[start + 1 :])
-    return start, guess if header is None else header
-
-
-def _mostly_numbers(cells: list[str]) -> bool:
-    given = [cell for cell in cells[-50:] if fold(cell) not in MISSING_AMONG_NUMBERS]
+def _mostly_numbers(cells: tuple[str, ...]) -> bool:
+    below = cells[len(cells) > 1 :][-50:]
+    given = [cell for cell in below if cell not in MISSING_AMONG_NUMBERS]
     return bool(given) and 2 * sum(map(is_number, given)) >= len(given)
-
-
-def _recurs(row: Row, below: list[Row]) -> bool:
-    """Whether most of a row's words turn up again in their columns, as data do."""
-    words = {at: fold(c) for at, c in enumerate(row.cells) if c and not is_number(c)}
-    seen = {(i, fold(r.cells[i])) for r in below for i in words if i < len(r.cells)}
-    return 2 * len(seen & {*words.items()}) > len(words)
-
-
-def _counts_columns(row: Row, numeric: list[int], below: list[Row]) -> bool:
-    """Whether a row of numbers is a header such as 0, 1, 2 or 2019, 2020, 2021."""
-    cells = [c for at, c in enumerate(row.cells) if at in numeric and is_number(c)]
-    if len(cells) < 2 or not all(cell.isdecimal() for cell in cells):
-        return False
-    counting = all(int(b) - int(a) == 1 for a, b in pairwise(cells))
-    has_word = any(cell and not is_number(cell) for cell in row.cells)
-    return counting and (has_word or len(cells) > 3) and not _recurs(row, below)

@@ -1,29 +1,28 @@
 """``read_table``: from a file to a Dataset."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from softmaxlab._support.names import as_dates
+from softmaxlab._support.set_aside import attach
 from softmaxlab._support.validation import require_choice
+from softmaxlab._support.wording import Note, sentences
 from softmaxlab.data.dataset import Dataset
 from softmaxlab.data.reading.arff import is_arff, read_arff
-from softmaxlab.data.reading.columns import ColumnTypes
-from softmaxlab.data.reading.delimited import Delimited, find_form
-from softmaxlab.data.reading.files import ZIP, decode, read_bytes, require_within
+from softmaxlab.data.reading.choosing import choose_block
+from softmaxlab.data.reading.columns import Reading
+from softmaxlab.data.reading.delimited import split_rows
+from softmaxlab.data.reading.files import decode, read_bytes
 from softmaxlab.data.reading.first import read_first
-from softmaxlab.data.reading.grid import make_grid, typed_grid
-from softmaxlab.data.reading.label import find_one_hot, merge_one_hot
-from softmaxlab.data.reading.layout import find_layout
-from softmaxlab.data.reading.numbers import file_mark
-from softmaxlab.data.reading.second import header_line, read_second
+from softmaxlab.data.reading.grid import text_grid, typed_grid
+from softmaxlab.data.reading.label import default_label, find_one_hot, merge_one_hot
+from softmaxlab.data.reading.second import read_second
 from softmaxlab.data.reading.typed import read_typed
-from softmaxlab.data.reading.workbook import note_blanks, read_sheet
+from softmaxlab.data.reading.workbook import WORKBOOK, read_sheets
 
 Names = str | int | Iterable[str | int]
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_HEAD = 300  # rows, in which the header and the decimal mark are sought
 
 
 def read_table(
@@ -37,6 +36,7 @@ def read_table(
     decimal: str | None = None,
     missing: str | Iterable[str] | None = None,
     categorical: Names = (),
+    numeric: Names = (),
     keep: Names = (),
     drop: Names = (),
     merge_spellings: bool | str = True,
@@ -46,7 +46,8 @@ def read_table(
 
     The file may be CSV or other delimited text, Excel, OpenDocument, ARFF, LIBSVM,
     Parquet, Stata or SPSS, and may be compressed with zip or gzip. The result's
-    ``notes`` say what was guessed or left out, and an argument overrides each guess.
+    ``notes`` say what was repaired or left out. Where a file can be read in two ways,
+    a ValueError names both, and the argument that chooses.
     The limits are 100 MB once decompressed, 10 million cells and 5,000 columns.
 
     Parameters
@@ -54,10 +55,10 @@ def read_table(
     path : str or path
         The file. Its content, not its name, tells its kind. It is only ever read.
     target : str, int or None
-        The label column, by name or by position from 0. By default it is the last. None
-        reads a table without labels. Rows that lack a label are left out.
+        The label column, by name or by position from 0. By default it is the last,
+        unless that is in doubt. None means no label. Rows without one are left out.
     sheet : str or int, optional
-        A workbook's sheet. By default, the first visible one that holds a table.
+        A workbook's sheet. By default, the visible one with the largest table.
     encoding : str, optional
         By default UTF-8, UTF-16, GBK or Windows-1252, whichever fits best.
     separator : str, optional
@@ -71,8 +72,10 @@ def read_table(
         null and errors such as #DIV/0!; among numbers also None, a dash or a point.
     categorical : list of columns
         Columns to read as categories, even if they hold numbers.
+    numeric : list of columns
+        Columns to read as numbers, though a name or a leading zero marks a code.
     keep : list of columns
-        Columns to keep though they look like identifiers, dates or free text.
+        Columns to keep though they are identifiers or dates.
     drop : list of columns
         Columns to leave out.
     merge_spellings : bool or "always"
@@ -98,77 +101,73 @@ def read_table(
     require_choice("merge_spellings", merge_spellings, (True, False, "always"))
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f"separator must be one character, not {separator!r}.")
-    chosen = {"categorical": categorical, "keep": keep, "drop": drop}
-    choices = {argument: [*_listed(names)] for argument, names in chosen.items()}
-    if like is not None and (not isinstance(like, Dataset) or any(choices.values())):
+    choices = [*map(_listed, (categorical, numeric, keep, drop))]
+    if like is not None and (not isinstance(like, Dataset) or any(choices)):
         raise ValueError(
             "like= takes a Dataset, which settles the columns. Pass categorical=, "
-            "keep= and drop= when you read that one."
+            "numeric=, keep= and drop= when you read that one."
         )
     earlier = (like and like.settings) or {}
-    markers = (
-        earlier.get("missing") if missing is None else [*map(str, _listed(missing))]
-    )
+    markers = None if missing is None else [*map(str, _listed(missing))]
+    markers = earlier.get("missing") if missing is None else markers
     merge = merge_spellings and earlier.get("merge_spellings", merge_spellings)
-    path, notes = Path(path).expanduser(), list[str]()
-    content, text = read_bytes(path), ""
-    in_sheet = is_split = content.startswith((ZIP, _OLD_EXCEL))
+    path, reading = Path(path).expanduser(), Reading(decimal, decimal, markers, merge)
+    content, notes, sheets, text = read_bytes(path), reading.notes, {}, ""
     typed = read_typed(content, earlier.get("columns", []))
-    if in_sheet:
-        text, is_split = read_sheet(content, sheet, earlier.get("sheet"), notes)
+    if content.startswith(WORKBOOK):
+        sheets = read_sheets(content, sheet, earlier.get("sheet"))
     elif not typed:
         text = decode(content, encoding, earlier.get("encoding"), notes)
     del content
-    causes = [*notes]  # a wrong encoding or sheet explains many a later error
-    types = ColumnTypes(decimal, decimal, markers, merge, notes)
+    n_causes = len(notes) + (len(sheets) > 1)
     try:
         if typed or is_arff(text):
             grid = typed_grid(typed or read_arff(text, notes), notes)
-            types = replace(types, decimal="." if typed else decimal or ".")
+            reading.decimal = decimal or "."
         else:
-            source = Delimited(text, ",")
-            if not is_split:
-                source = find_form(text, separator, notes, earlier.get("separator"))
-            head = list(islice(source.rows(), _HEAD + (header or 0)))
-            require_within(columns=max((len(row.cells) for row in head), default=0))
-            if like is not None and header is None:
-                header = header_line(head, like)
-            label_first = target == 0 or earlier.get("label_first", False)
-            layout = find_layout(head, header, label_first, notes)
-            rows, separator = [row.cells for row in layout.body], source.separator
+            usual = earlier.get("separator")
+            sheets = sheets or {"": split_rows(text, separator, usual, notes)}
+            block = choose_block(sheets, header, target, like, notes)
+            separator = reading.separator = block.source.separator
             # Another separator means another program, and perhaps another mark.
-            usual = "mark" if separator == earlier.get("separator") else "decimal"
-            mark = decimal or file_mark(rows, earlier.get(usual), notes)
-            types = replace(types, mark=mark)
-            grid = make_grid(source, layout, types, like)
-        if in_sheet:
-            note_blanks(grid.cells, notes)
-        one_hot = find_one_hot(grid) if like is None and target == -1 else []
-        grid = merge_one_hot(grid, earlier.get("one_hot", one_hot), notes)
+            mark = earlier.get("mark" if separator == usual else "decimal")
+            reading.mark = decimal or mark
+            grid = text_grid(block, reading, earlier.get("label_first") or target == 0)
+        one_hot = earlier.get("one_hot", []) if like else find_one_hot(grid, target)
+        grid = merge_one_hot(grid, one_hot, notes)
         if like is None:
-            X, y, identifiers = read_first(grid, types, target, **choices)
+            if target == -1:
+                target = default_label(grid, one_hot, is_arff(text))
+            X, y, identifiers = read_first(grid, reading, target, choices)
         else:
-            X, y, identifiers = read_second(grid, types, target, like)
-    except ValueError as error:
-        raise ValueError(" ".join([str(error), *causes])) from None
+            X, y, identifiers = read_second(grid, reading, target, like)
+    except ValueError as error:  # a wrong encoding or sheet explains many an error
+        told = [*map(Note.of, [error, *notes[:n_causes]])]
+        finding = sentences(*(each.finding for each in told))
+        raise ValueError(Note(finding, sentences(*(n.advice for n in told)))) from None
 
     if y is not None and y.dtype == "Int64" and not y.hasnans:
         y = y.astype(int)
     settings = {"columns": [*grid.cells], "missing": markers, "merge_spellings": merge}
     settings |= {"sheet": sheet, "encoding": encoding, "separator": separator}
-    settings |= {"decimal": decimal, "mark": types.mark, "label_first": target == 0}
-    settings |= {"features": [*X], "units": types.units, "one_hot": one_hot}
+    settings |= {"decimal": decimal, "mark": reading.mark, "label_first": target == 0}
+    settings |= {"features": [*X], "units": reading.units, "one_hot": one_hot}
+    lines, aside = X.index, identifiers.drop(columns=X.columns, errors="ignore")
+    for name in aside.columns.intersection(grid.cells.columns):
+        dates = as_dates(grid.cells.loc[lines, name].replace("", None))
+        aside[name] = aside[name] if dates is None else dates
+    attach(X := X.reset_index(drop=True), aside.reset_index(drop=True))
     return Dataset(
-        X.reset_index(drop=True),
+        X,
         None if y is None else y.reset_index(drop=True),
         path.name,
         notes=tuple(notes),
         source=path.resolve(),
-        lines=tuple(X.index.tolist()),
+        lines=tuple(lines.tolist()),
         identifiers=identifiers.astype("str").reset_index(drop=True),
         settings=earlier or settings,
     )
 
 
-def _listed(values: Names) -> Iterable[str | int]:
-    return [values] if isinstance(values, str | int) else values
+def _listed(values: Any) -> list[Any]:
+    return [values] if isinstance(values, str | int | float) else [*values]

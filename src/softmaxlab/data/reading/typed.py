@@ -8,6 +8,8 @@ import pandas as pd
 from sklearn.datasets import load_svmlight_file
 
 from softmaxlab.data.reading.files import require_within
+from softmaxlab.data.reading.notes import question
+from softmaxlab.i18n import tr
 
 _KINDS = dict.fromkeys("fiu", "numbers") | dict.fromkeys("Mm", "dates")
 
@@ -24,7 +26,20 @@ def _parquet(file: io.BytesIO, _: object) -> Any:
 def _spss(file: io.BytesIO, _: object) -> Any:
     from pyreadstat import read_sav
 
-    return read_sav(file, apply_value_formats=True)[0]
+    return _labelled(file, lambda on: read_sav(file, apply_value_formats=on)[0])
+
+
+def _stata(file: io.BytesIO, _: object) -> Any:
+    return _labelled(file, lambda on: pd.read_stata(file, convert_categoricals=on))
+
+
+def _labelled(file: io.BytesIO, read: Any) -> Any:
+    """Replace a column's codes by their labels only if every code has one."""
+    table = read(True)
+    file.seek(0)
+    labelled = table.select_dtypes("category").items()
+    partly = [n for n, c in labelled if {*map(type, c.dropna().unique())} != {str}]
+    return table.assign(**read(False)[partly]) if partly else table
 
 
 def _libsvm(file: io.BytesIO, earlier: list[str]) -> Any:
@@ -38,10 +53,7 @@ def _libsvm(file: io.BytesIO, earlier: list[str]) -> Any:
 # name: (how the file starts, its reader). Parquet and SPSS need the extra of that name.
 _FORMATS = {
     "Parquet": (rb"PAR1\x15", _parquet),
-    "Stata": (
-        rb"<stata_dta>|[n-s][\x01\x02]\x01\0",
-        lambda file, _: pd.read_stata(file),
-    ),
+    "Stata": (rb"<stata_dta>|[n-s][\x01\x02]\x01\0", _stata),
     "SPSS": (rb"\$FL[23]@", _spss),
     "LIBSVM": (rb"(#.*\n|[-+.\d]+\s*\n)*+[-+.\d]+([ \t]+\d+:[-+.\de]+)+\s*\n", _libsvm),
 }
@@ -57,7 +69,8 @@ def read_typed(content: bytes, earlier: list[str]) -> tuple[Any, list[str]] | No
                 extra = f"softmaxlab[{name.lower()}]"
                 raise ImportError(f"To read {name} files, install {extra}.") from None
             except Exception as error:  # each library has errors of its own
-                raise ValueError(f"Could not read the {name} file. {error}") from None
+                finding = tr("Could not read the file as {name}: {error}")
+                raise question(finding, "", name=name, error=error) from None
             require_within(columns=table.shape[1], cells=table.size)
             table.index = range(1, len(table) + 1)
             return table, [_KINDS.get(each.kind, "declared") for each in table.dtypes]

@@ -1,84 +1,90 @@
-"""Read one sheet of an Excel or OpenDocument workbook, through calamine."""
+"""Read the sheets of an Excel or OpenDocument workbook, through calamine."""
 
 import csv
 import io
 import re
+import zipfile
+from contextlib import suppress
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
 
-from softmaxlab._support.wording import on_lines, quote, quotes
-from softmaxlab.data.reading.files import require_within
+from softmaxlab.data.reading.delimited import Rows, split_rows
+from softmaxlab.data.reading.files import ZIP, require_within
+from softmaxlab.data.reading.notes import Notes, question
 from softmaxlab.data.reading.numbers import is_number
+from softmaxlab.i18n import tr
+
+WORKBOOK = (ZIP, b"\xd0\xcf\x11\xe0")  # how one starts
+UNCALCULATED = "#UNCALCULATED"
+# A cell's column, line and type, its formula, and the result that is stored.
+_FORMULA = r'<c r="([A-Z]+)(\d+)"([^>]*)><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?'
 
 
-def read_sheet(
-    content: bytes, wanted: str | int | None, usual: object, notes: list[str]
-) -> tuple[str, bool]:
-    """Return a sheet's rows as lines, and whether commas separate several cells."""
+def read_sheets(content: bytes, wanted: Any, usual: Any) -> dict[str, Rows]:
+    """Return the wanted sheet, or an earlier file's, or else every visible one."""
     try:
-        sheet = _choose_sheet(load_workbook(io.BytesIO(content)), wanted, usual, notes)
-    except CalamineError as error:
-        raise ValueError(
-            f"The file cannot be opened as a workbook ({error}). Copy the table alone "
-            "to a new workbook without a password, or save it as CSV."
-        ) from None
+        book = load_workbook(io.BytesIO(content))
+        names, visible = book.sheet_names, SheetVisibleEnum.Visible
+        wanted = usual if wanted is None and usual in names else wanted
+        wanted = names[wanted] if wanted in range(len(names)) else wanted
+        if wanted not in [*names, None]:
+            finding = tr("There is no sheet {name}. The sheets are {names}.")
+            raise question(finding, "", name=wanted, names=names)
+        shown = [each.name for each in book.sheets_metadata if each.visible == visible]
+        chosen = [wanted] if wanted else shown or names
+        return {name: _rows(book.get_sheet_by_name(name), content) for name in chosen}
+    except CalamineError:
+        finding = tr("The file cannot be opened as a workbook.")
+        advice = tr("Save the table as CSV, or in a workbook without a password.")
+        raise question(finding, advice) from None
+
+
+def _rows(sheet: Any, content: bytes) -> Rows:
     require_within(cells=(sheet.total_height + 1) * (sheet.total_width + 1))
     rows = [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False)]
     if sheet.total_width == 0:  # perhaps a CSV file, opened as one cell to a line
-        return "".join("".join(row) + "\n" for row in rows), False
-    merged = sorted(sheet.merged_cell_ranges or [])
-    if lines := [at[0] + 1 for at, end in merged if _fill_merged(rows, *at, *end)]:
-        notes.append(f"Gave the merged cells from {on_lines(lines)} their value.")
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue(), True
+        return split_rows("\n".join(map("".join, rows)), None, None, Notes())
+    with suppress(zipfile.BadZipFile, KeyError):  # only xlsx has these parts
+        _mark_uncalculated(rows, zipfile.ZipFile(io.BytesIO(content)), sheet.name)
+    for start, end in sheet.merged_cell_ranges or []:
+        _fill_merged(rows, *start, *end)
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return Rows(text.getvalue(), ",")
 
 
-def note_blanks(cells: Any, notes: list[str]) -> None:
-    """Warn of what calamine cannot tell from an empty cell, or from a true zero."""
-    empty = cells.isna() | cells.eq("")
-    if names := [*cells.columns[empty.any() | cells.eq(0).all()]]:
-        notes.append(
-            f"The sheet has empty cells, or only zeros, in {quotes(names)}. Errors "
-            "such as #DIV/0!, and formulas that were never calculated, look the "
-            "same. Recalculate and save the workbook if it has formulas."
-        )
+def _mark_uncalculated(rows: Any, archive: zipfile.ZipFile, name: str) -> None:
+    """Mark the formulas without a result, which calamine gives as empty or as 0."""
+    book = archive.read("xl/workbook.xml")
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    parts = {link.get("Id"): link.attrib["Target"] for link in links}
+    sheet = next(s for s in fromstring(book).iterfind("*/*") if s.get("name") == name)
+    part = next(parts[value] for key, value in sheet.items() if key.endswith("}id"))
+    xml = archive.read("xl/" + part.removeprefix("/xl/")).decode()
+    formulas = re.findall(_FORMULA, xml) if "<f" in xml else []
+    # XlsxWriter stores 0 for every formula, and asks the spreadsheet to calculate.
+    zeros = b'fullCalcOnLoad="1"' in book and all(each[3] == "0" for each in formulas)
+    for letters, line, kind, result in formulas:
+        at = sum((ord(c) - 64) * 26**n for n, c in enumerate(letters[::-1])) - 1
+        if zeros or not (result or '"str"' in kind):
+            with suppress(IndexError):  # outside the table
+                rows[int(line) - 1][at] = UNCALCULATED
 
 
-def _choose_sheet(book: Any, wanted: Any, usual: object, notes: list[str]) -> Any:
-    """Return the wanted sheet, or the first visible one that holds a table."""
-    names = book.sheet_names
-    wanted = usual if wanted is None and usual in names else wanted
-    if wanted in names or wanted in range(len(names)):
-        return book.get_sheet_by_name(wanted if wanted in names else names[wanted])
-    if wanted is not None:
-        raise ValueError(f"No sheet is {wanted!r}. The sheets are {quotes(names)}.")
-    visible = SheetVisibleEnum.Visible
-    shown = [each.name for each in book.sheets_metadata if each.visible == visible]
-    sheets = [*map(book.get_sheet_by_name, shown or names)]
-    tables = (each for each in sheets if min(each.height, each.width) > 1)
-    sheet = next(tables, max(sheets, key=lambda each: each.height))
-    if len(names) > 1:
-        notes.append(f"Read sheet {quote(sheet.name)} of {quotes(names)}. See sheet=.")
-    return sheet
-
-
-def _fill_merged(rows: Any, top: int, left: int, bottom: int, right: int) -> bool:
+def _fill_merged(rows: Any, top: int, left: int, bottom: int, right: int) -> None:
     """Copy a merged range's value down, and also across unless it is a heading."""
     block = [row for row in rows[top : bottom + 1] if len(row) > left]
-    if not block or sum(map(bool, block[0])) < 2:
-        return False
-    is_heading = top < 4 and not any(map(is_number, block[0]))
-    width = 1 if is_heading else len(block[0][left : right + 1])
-    for row in block:
-        row[left : left + width] = [block[0][left]] * width
-    return len(block) * width > 1
+    if block and sum(map(bool, block[0])) > 1:
+        is_heading = not any(map(is_number, block[0])) and top < 4
+        width = 1 if is_heading else len(block[0][left : right + 1])
+        for row in block:
+            row[left : left + width] = [block[0][left]] * width
 
 
 def _text(value: Any) -> str:
     if not isinstance(value, float):
-        return re.sub(r"[\r\n]+", " ", str(value)).strip()
+        return " ".join(str(value).strip().splitlines())
     text = repr(value).removesuffix(".0")
     # A true 1.234 must not be taken for a thousand, as the text "1.234" may be.
-    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
+    return text + "0" if text[-4:-3] == "." else text

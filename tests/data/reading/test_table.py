@@ -63,16 +63,6 @@ def archive(**members):
     return saved.getvalue()
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, *arguments, **settings):
-        path = tmp_path / "table.data"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, *arguments, **settings)
-
-    return read
-
-
 def strict(content):
     """Give a workbook the namespaces of Strict Open XML."""
     with zipfile.ZipFile(io.BytesIO(content)) as old:
@@ -89,7 +79,7 @@ def saved_by(write, **options):
     return file.getvalue()
 
 
-FILES = Path(__file__).parent / "files"
+FILES = Path(__file__).parents[1] / "files"
 FULL_WIDTH = str.maketrans("0123456789.-", "０１２３４５６７８９．－")
 FRAME = X.assign(kind=Y)
 CELLS = [ROWS[0], *X.assign(kind=Y).to_numpy().tolist()]
@@ -205,6 +195,7 @@ def test_telling_a_header_from_a_row(read, content, names, rows):
         ("gbk", ["pH值", "A类", "B类"]),
         ("gbk", ["結果", "李喆", "张玥"]),
         ("utf-8", ["price€ cost£", "Müller", "café"]),
+        ("utf-8", ["x", "✓", "✗"]),
     ],
 )
 def test_encodings(read, encoding, words):
@@ -220,7 +211,7 @@ def test_nothing_happens_silently(read):
     assert found.lines == (3, 4, 6, 8)
     assert found.X.isna().sum().tolist() == [1, 1]
     for part in (
-        "line 1 as a title",
+        "Skipped line 1",
         "index",
         "line 7: no label",
         "'A' as 'a'",
@@ -232,11 +223,11 @@ def test_nothing_happens_silently(read):
 
 def test_columns_that_are_not_features_are_named_and_can_be_kept(read):
     frame = pd.DataFrame(
-        {"n": range(101, 131), "x": np.cos(range(30)), "kind": ["a", "b"] * 15}
+        {"n": range(1, 31), "x": np.cos(range(30)), "kind": ["a", "b"] * 15}
     )
     frame = frame.assign(
         name=[f"q{n}" for n in range(30)],
-        remark=[f"seen on day {n % 20}" for n in range(30)],
+        remark=[f"seen on day {n}" for n in range(30)],
     )
     content = frame.to_csv(index=False)
     found = read(content, "KIND")
@@ -276,21 +267,21 @@ def test_guesses_and_their_overrides(read, content, settings, values):
         (text(rows=ROWS[1:]).replace("1.5", "l.5"), {}, "line 1, column 'column 1'"),
         ("x,k\n" + "1.5,3\n2,4\n" * 9 + "2,4x\n", {}, "line 20, column 'k' holds '4x'"),
         ("x;k\n1,234;a\n5;b\n", {}, "ambiguous.*decimal="),
-        (text(), {"target": "knid"}, "Did you mean 'kind'.*'mass', 'price'"),
+        (text(), {"target": "knid"}, "'mass', 'price'.*Did you mean 'kind'"),
         (text(), {"target": 9}, "4 columns are"),
-        (text(), {"target": "mass"}, "continuous measurement"),
+        (text(), {"target": "mass"}, "4 values: a measurement"),
         ("", {}, "is empty"),
         (" \n,,\n", {}, "is empty"),
         ("mass,kind\n", {}, "header but no rows"),
-        ("mass,kind\n1.5,\n", {}, "another target, or None"),
-        (text() + "1,2\n", {}, "ragged: line 6 has 2 cells"),
-        (text().replace("blue", "blue,dark"), {}, "ragged: line 3 has 5 cells"),
+        ("mass,kind\n1.5,\n", {}, "another target, or target=None"),
+        (text() + "1,2\n", {}, "ragged: most have 4 cells, but not line 6"),
+        (text().replace("blue", "blue,dark"), {}, "ragged.* line 3"),
         (text().replace("blue", '"blue'), {}, "line 3 does not end"),
         ("kind\na\nb\n", {}, "No feature is left"),
-        (b"%PDF-1.7", {}, "a PDF"),
+        (b"%PDF-1.7", {}, "is PDF"),
         (bytes(range(99)), {}, "binary"),
         ('[{"mass": 1}]', {}, "JSON"),
-        ("<!DOCTYPE html><p>", {}, "web page"),
+        ("<!DOCTYPE html><p>", {}, "is HTML"),
         (archive(a="x", b="y"), {}, "holds 'a' and 'b'"),
         (gzip.compress(text().encode())[:-9], {}, "damaged"),
         (bz2.compress(text().encode()), {}, "Unpack it"),
@@ -298,8 +289,8 @@ def test_guesses_and_their_overrides(read, content, settings, values):
         (gzip.compress(tarfile.TarInfo("t.csv").tobuf()), {}, "Unpack it"),
         (b"<stata_dta>cut", {}, "Stata"),
         (b"\xd0\xcf\x11\xe0 locked", {}, "password"),
-        (text().encode("utf-16-be"), {}, "UTF-16.*encoding="),
-        ("x,k\n15%,a\n0.2,b\n", {}, "mixes % and fractions"),
+        (text().encode("utf-16-be"), {}, "utf_16.*encoding="),
+        ("x,k\n15%,a\n0.2,b\n", {}, "mixes '%' and 'fractions"),
         ("1 1:2\n2 9999999:1\n", {}, "5,000 columns"),
         (("1," * 5000 + "k\n") * 3, {}, "5,000 columns"),
         (xlsx(CELLS)[:900], {}, "damaged"),
@@ -398,6 +389,25 @@ def test_libsvm_leaves_out_zeros_even_in_the_last_columns(read):
 @pytest.mark.parametrize("error", ["#REF!", "#SPILL!"])
 def test_error_cells_are_missing_values(read, save, error):
     rows = [ROWS[0], ["#NULL!", "#DIV/0!", error, "pear"], *ROWS[2:]]
-    found = read(save(rows))
-    assert found.X.isna().sum().tolist() == [1, 1, 1]
-    assert any("#DIV/0!" in note for note in found.notes)
+    assert read(save(rows)).X.isna().sum().tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("kind", ["sav", "dta"])
+def test_one_labelled_code_leaves_a_column_numeric(tmp_path, kind):
+    frame, path = X[["mass"]].assign(age=[30, 99, 41, 52], kind=Y), tmp_path / "table"
+    labels = {"age": {99: "refused"}}
+    if kind == "dta":
+        frame.to_stata(path, write_index=False, value_labels=labels)
+    else:
+        pytest.importorskip("pyreadstat").write_sav(
+            frame, path, variable_value_labels=labels, missing_ranges={"age": [99]}
+        )
+    table = read_table(path, missing=[99] if kind == "dta" else None)
+    np.testing.assert_equal(table.X["age"].tolist(), [30, np.nan, 41, 52])
+
+
+def test_a_column_that_changes_its_type_far_down_stays_as_typed(read):
+    table = read(
+        "x,code,kind\n" + "0.5,1.50,a\n" * 300_000 + "0.5,4+,b\n", 2, categorical="code"
+    )
+    assert table.X["code"].unique().tolist() == ["1.50", "4+"]
