@@ -11,14 +11,8 @@ from tools.browser import BOOK
 
 
 class Handler(SimpleHTTPRequestHandler):
-    # Windows takes these from its registry, where they are often wrong.
-    extensions_map = MappingProxyType(
-        {
-            ".js": "text/javascript",
-            ".mjs": "text/javascript",
-            ".wasm": "application/wasm",
-        }
-    )
+    # Windows takes this from its registry, where it is often wrong.
+    extensions_map = MappingProxyType({".js": "text/javascript"})
 
     def log_message(self, *_: object) -> None:
         pass

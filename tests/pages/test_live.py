@@ -248,9 +248,10 @@ def test_the_editors_fit_a_phone_and_pass_axe(student, theme):
 
 
 def test_the_last_releases_saved_code_and_notebooks_are_restored(new_student):
-    student = new_student().open(LAB)
+    student = new_student()  # who visits many pages, without waiting for their maths
+    no_mathjax = "MathJax = {startup: {promise: new Promise(Object)}}"
+    student.tab.route("**/mathjax/**", lambda route: route.fulfill(body=no_mathjax))
     for name in ("10-lab", "13-assignment"):
-        student.open(f"chapters/{name}.html").evaluate("localStorage.clear()")
         student.open(f"chapters/{name}.html")
         file = STORED / "submissions" / f"{name}.ipynb"
         student.tab.set_input_files(".live-work input", file)
@@ -263,11 +264,10 @@ def test_the_last_releases_saved_code_and_notebooks_are_restored(new_student):
         work = [k for k, s in old.items() if functions.match(s) or "answer-" in k]
         assert len(work) == (6 if name == "10-lab" else 17)
         assert [new[each] for each in work] == [old[each] for each in work]
-    student.evaluate("localStorage.clear()")
+        student.evaluate("localStorage.clear()")
     lab_notebook = (STORED / "submissions" / "10-lab.ipynb").read_text("utf-8")
     assert student.drop(lab_notebook).endswith("restored: 6.")  # into the assignment
     assert "NotImplementedError" not in student.code("code-27")
-    student.tab.route("**/mathjax/**", lambda route: route.fulfill(body=""))  # slow
     saved = json.loads((STORED / "local-storage.json").read_text("utf-8"))
     student.evaluate(f"void Object.assign(localStorage, {json.dumps(saved)})")
     for key, code in saved.items():
