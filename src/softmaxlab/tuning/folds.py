@@ -37,9 +37,6 @@ def duplicate_row_ids(X: Any) -> Numbers:
     return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in cells])
 
 
-repeat_groups = duplicate_row_ids
-
-
 def read_groups(groups: Any, X: Any, n_rows: int) -> Numbers:
     """Number a user's groups from 0. Each row of X must have one."""
     if np.shape(groups) != (n_rows,):
