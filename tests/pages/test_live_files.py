@@ -134,6 +134,15 @@ def test_every_live_exercise_has_a_check(name):
     assert [each["id"] for each in exercises if not checks.search(each["source"])] == []
 
 
+def test_an_answer_has_the_number_of_the_question_above_it():
+    text = nbformat.writes(NOTEBOOKS["13-assignment"])
+    notebook = nbformat.reads(text.replace("**Question 2.", "**Question 12."), 4)
+    numbers = [
+        c["question"] for c in page.live_cells(notebook) if "answer" in c["tags"]
+    ]
+    assert numbers == ["1", "12", "3", "4", "5", "6", "7"]
+
+
 def test_no_solution_is_in_the_files_or_in_a_pages_data(shipped):
     text = "".join(each.read_text("utf-8") for each in shipped.rglob("*.py"))
     pages = json.dumps([page.live_cells(each) for each in NOTEBOOKS.values()])

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -28,9 +29,11 @@ TASK = re.compile(r'lab\.check\("(\w+)", \1\)')
 def live_cells(notebook: NotebookNode) -> list[dict]:
     """The cells that have a role, each with its check and the name of its task."""
     cells = []
-    for cell in notebook.cells:
+    for before, cell in pairwise(notebook.cells):  # the first cell is the title
         tags = cell.metadata.get("tags", [])
         entry = {"id": cell.id, "source": cell.source}
+        if "answer" in tags and (number := re.search(r"\d+", before.source)):
+            entry["question"] = number[0]
         if "live-check" in tags:
             task = TASK.search(cell.source)
             cells[-1] |= {"check": entry, "task": task and task[1]}

@@ -11,7 +11,7 @@ import { announce, onChange } from "./live-storage.js";
 await Promise.all([load("codemirror.css"), load("codemirror.js").then(() => load("python.js"))]);
 const tagged = (tag) => cells.filter((each) => each.is(tag));
 tagged("live").forEach(addEditor);
-tagged("answer").forEach((cell, index) => addAnswer(cell, index + 1));
+tagged("answer").forEach((cell, index) => addAnswer(cell, cell.question ?? index + 1));
 tagged("live-train").forEach(addPanel);
 tagged("live-report").forEach(addReport);
 
