@@ -18,7 +18,7 @@ from tools.cache import code_in_chinese
 from tools.site.code import in_code, translate_cells
 from tools.site.words import word
 
-IN_ENGLISH = (
+IN_ENGLISH = "api", "bibliography", "licences"  # only their titles are translated
     "api",
     "bibliography",
     "licences",
