@@ -19,10 +19,6 @@ from tools.site.code import in_code, translate_cells
 from tools.site.words import word
 
 IN_ENGLISH = "api", "bibliography", "licences"  # only their titles are translated
-    "api",
-    "bibliography",
-    "licences",
-)  # of these pages, only the title is translated
 NOT_TRANSLATED = "〔未翻译〕"
 _HEADING = re.compile(r"(?m)^#+ (.+)")
 _LISTING = re.compile(r"(?s)(?<=```python\n).*?(?=```)")
