@@ -263,7 +263,7 @@ class LabClassifier:
                 extra = own["penalty_gradient"](W, self.penalty, self.strength)
                 gradient = gradient + extra
             history.append(value)
-            return gradient
+            return np.asarray(gradient)
 
         hooked = called_like(own["gradient"], ["W", "X", "labels"], objective_gradient)
         train = substitute(own["train"], "gradient", own["gradient"], hooked)

@@ -1,5 +1,6 @@
 """A student's sample, in JupyterLab and from the arrays that the page is given."""
 
+import io
 import json
 import subprocess
 import sys
@@ -73,3 +74,12 @@ def test_a_subjects_examples_form_one_group(tmp_path):
     assert (
         len(set(zip(patients, data.groups, strict=True))) == len(set(data.groups)) == 20
     )
+
+
+def test_the_page_has_a_files_notes_in_both_languages(tmp_path):
+    rows = [f"{n},{n * 7 % 11},{'ab'[n % 2]}" for n in range(1, 41)]
+    (tmp_path / "plants.csv").write_text("\n".join(["id,size,kind", *rows]))
+    notebook = filled_in({'DATASET = "wine"': 'DATASET = "plants.csv"'})
+    content, *_ = assignment.page_files(notebook, tmp_path).values()
+    arrays = np.load(io.BytesIO(content))
+    assert "column 'id'" in str(arrays["en"]) and "列" in str(arrays["zh"])

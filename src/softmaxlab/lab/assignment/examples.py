@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from softmaxlab._support.arrays import Array
 from softmaxlab._support.validation import require_count
 from softmaxlab._support.wording import Note, fold, quote, quotes
-from softmaxlab.i18n import tr
+from softmaxlab.i18n import language, tr, use_language
 from softmaxlab.lab.assignment.cells import Json, settings_of
 from softmaxlab.lab.assignment.rubric import assignment_in, default_path
 
@@ -79,7 +79,7 @@ def load(
             "{dataset}, download your notebook and open it in JupyterLab."
         )
         raise ValueError(message.format(names=quotes(names), dataset=quote(dataset)))
-    total, about = len(arrays["y"]), tuple(arrays["about"].tolist())
+    total, about = len(arrays["y"]), tuple(arrays[language()].tolist())
     require_count("SAMPLE", total if size is None else size, 2)
     seed = zlib.crc32(fold(number).encode())
     whole = Examples(arrays["X"], arrays["y"], arrays["groups"], about, total, seed)
@@ -91,8 +91,16 @@ def page_files(notebook: Json, folder: Path | None = None) -> dict[str, bytes]:
     folder, settings = folder or default_path().parent, settings_of(notebook)
     chosen = settings["DATASET"], settings.get("TARGET", -1)
     files = assignment_in(notebook, folder).practice_files()
+    before = language()
     for dataset, target in [chosen, *((name, -1) for name in _IN_EVERY_PAGE)]:
-        np.savez_compressed(file := io.BytesIO(), **_read(dataset, target, folder))
+        arrays = {}
+        try:
+            for edition in ("en", "zh"):  # both share the file, and each has its notes
+                use_language(edition)
+                arrays |= _read(dataset, target, folder)
+        finally:
+            use_language(before)
+        np.savez_compressed(file := io.BytesIO(), **arrays)
         files[_file_in_page(dataset, target)] = file.getvalue()
     return files
 
@@ -103,7 +111,7 @@ def _file_in_page(dataset: str, target: str | int) -> str:
 
 
 def _read(dataset: str, target: str | int, folder: Path) -> dict[str, Any]:
-    """Read a dataset with the whole library, and one-hot encode its text."""
+    """Read a dataset with the whole library. Its notes stand under their language."""
     from softmaxlab.data import load_dataset, read_table
     from softmaxlab.evaluation.encoding import TableEncoder
     from softmaxlab.evaluation.preparing import prepare
@@ -120,4 +128,4 @@ def _read(dataset: str, target: str | int, folder: Path) -> dict[str, Any]:
     X[:, : numbers.shape[1]][numbers.isna().to_numpy(bool)] = np.nan
     findings = [Note.of(note).finding for note in data.notes]
     about = np.array([*filter(None, [data.credit]), *findings], dtype=str)
-    return {"X": X, "y": np.asarray(y, str), "groups": groups, "about": about}
+    return {"X": X, "y": np.asarray(y, str), "groups": groups, language(): about}

@@ -18,8 +18,8 @@ from softmaxlab._support.arrays import Array
 # Okabe and Ito's colours. Dashes tell the lines apart in black and white too.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#222222", "#56B4E9")
 _DASHES = ("none", "7 3", "2 2", "9 3 2 3")
-_LEFT, _RIGHT, _TOP, _BOTTOM = 66, 430, 12, 196  # the axes, in pixels
-_WIDTH, _HEIGHT = 600, 240
+_LEFT, _RIGHT, _TOP, _BOTTOM = 62, 330, 12, 176  # the axes, in pixels
+_WIDTH, _HEIGHT = 490, 220
 _NO_MATHS = "mathjax_ignore tex2jax_ignore"
 
 
