@@ -93,7 +93,7 @@ def page_files(notebook: Json, folder: Path | None = None) -> dict[str, bytes]:
     files = assignment_in(notebook, folder).practice_files()
     before = language()
     for dataset, target in [chosen, *((name, -1) for name in _IN_EVERY_PAGE)]:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         try:
             for edition in ("en", "zh"):  # both share the file, and each has its notes
                 use_language(edition)
