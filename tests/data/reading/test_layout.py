@@ -145,3 +145,46 @@ def test_a_missing_value_far_down_is_named_as_it_was_spelt(read):
 def test_an_invalid_cell_far_down_is_named(read, late, message):
     with pytest.raises(ValueError, match=message):
         read("x,y,kind\n" + LONG + late + LONG)
+
+
+BODY = "".join(f"{'ab'[n % 2]},{n * 0.37:.2f},{n % 7}.5\n" for n in range(15))
+TABLE = "kind,x,y\n" + BODY
+AROUND = {
+    "metadata": "Device,ABC\nSamples,30\n\n" + TABLE + BODY,
+    "more comments than rows": "# a comment, and more\n" * 70 + TABLE + BODY,
+    "a dictionary": "column,meaning,unit\nx,the mass,kg\n\n" + TABLE + BODY,
+    "numbers above the header": ",1,2\n" + TABLE + BODY,
+    "a repeated header": TABLE * 2,
+    "two blocks": f"North,,\n{TABLE},,\nSouth,,\n{TABLE}",
+    "a caption": TABLE + "Second batch,,\n" + BODY,
+    "subtotals": f"{TABLE}Subtotal,9,3\n{BODY}Subtotal,9,3\nTotal,18,6\n",
+    "statistics": TABLE + BODY + "\nMean,5.1,9\nSD,1.1,1\n",
+    "a smaller table": TABLE + BODY + ",,\nkind,count,\na,15,\nb,15,\n",
+    "footnotes": TABLE + BODY + "Source: a survey\n\nBy Ash, Elm, and Oak, 2020\n",
+    "a legend": (TABLE + BODY).replace("\n", ",,\n").replace(",,\n", ",,Key\n", 3),
+}
+
+
+@pytest.mark.parametrize("form", AROUND)
+def test_what_stands_around_the_table_is_skipped_and_named(read, form):
+    table, clean = read(AROUND[form], "kind"), read(TABLE + BODY, "kind")
+    pd.testing.assert_frame_equal(table.X, clean.X)
+    assert table.y.tolist() == clean.y.tolist()
+    assert noted(table, "Skipped")
+
+
+def test_a_header_is_repeated_far_down(read):
+    assert len(read(("kind,x,y\n" + BODY * 100) * 3, "kind").y) == 4500
+
+
+def test_a_sparse_column_past_an_empty_one_is_no_legend(read):
+    rows = "".join(f"{'' if n % 3 else 1.5},,2.{n},{'ab'[n % 2]}\n" for n in range(30))
+    assert list(read("a,,c,kind\n" + rows).X) == ["a", "c"]
+
+
+@pytest.mark.parametrize("header", ["400.5,410.5,420.7,tree", "2020,2019,2022,class"])
+def test_numbers_can_be_names(read, header):
+    table = read(
+        header + "\n" + "".join(f"0.{n},3,1,{'ab'[n % 2]}\n" for n in range(9))
+    )
+    assert [*table.X, table.y.name] == header.split(",")

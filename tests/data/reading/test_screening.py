@@ -88,3 +88,8 @@ def test_a_subject_or_a_date_that_is_left_out_travels_with_the_features(read):
     assert list(table.X) == ["x"]
     assert aside["患者编号"].tolist() == [str(n // 4) for n in range(N)][::-1]
     assert aside["day"].tolist() == [*days[::-1]]
+
+
+@pytest.mark.parametrize("cell", ["", "NA"])
+def test_an_empty_column_is_left_out(read, cell):
+    assert list(read(beside("n", [cell] * N)).X) == ["x"]

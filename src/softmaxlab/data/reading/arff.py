@@ -38,9 +38,7 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
         if keyword.lower() in ("", "@relation", "@inputs", "@output", "@outputs"):
             continue
         if keyword.lower() != "@attribute" or kind.lower() not in _KINDS:
-            finding = tr(
-                "Line {n} declares no numeric, string, date or nominal column."
-            )
+            finding = tr("Line {n} declares no column of a known type.")
             advice = tr("Put a name with a space in quotes, and @data above the rows.")
             raise question(finding, advice, n=number)
         names.append(_value(name))
@@ -73,7 +71,7 @@ def read_arff(text: str, notes: list[str]) -> tuple[pd.DataFrame, list[str]]:
             require_within(columns=len(names), cells=len(rows) * len(names))
     if not rows:
         finding = tr("The file is empty, or has a header but no rows.")
-        raise question(finding, tr("Check that the table was saved to it."))
+        raise question(finding, "")
     if weighted:
         notes.append(Note(tr("Ignored the rows' weights: each row counts once.")))
 
@@ -94,10 +92,7 @@ def _tokens(line: str) -> list[str]:
 
 
 def _value(token: str) -> str:
-    if (
-        len(token := token.strip(" \t")) > 1
-        and token[0] == token[-1]
-        and token[0] in "'\""
-    ):
+    token = token.strip(" \t")
+    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
         return re.sub(r"\\(.)", lambda s: _ESCAPES.get(s[1], s[1]), token[1:-1])
     return "" if token == "?" else token

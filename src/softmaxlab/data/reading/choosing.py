@@ -25,7 +25,7 @@ def choose_block(
         found += [(sheet, block) for block in blocks]
     if not found:
         finding = tr("The file is empty, or has a header but no rows.")
-        raise question(finding, tr("Check that the table was saved to it."))
+        raise question(finding, tr("Check what was saved, and any header=."))
     wanted = {*map(fold, [target, *(like.X if like else [])])}
     found = [each for each in found if wanted & {*map(fold, each[1].names())}] or found
     (sheet, block), *others = sorted(found, key=lambda each: -_size(each[1]))
@@ -35,10 +35,8 @@ def choose_block(
         advice = tr("Pass {key}={a!r} or {key}={b!r}.")
         choice: Any = {"key": "sheet", "a": sheet, "b": others[0][0]}
         if rival.source is source:
-            a, b = (
-                source.lines[[*each.header, *each.rows][0]] for each in (block, rival)
-            )
-            choice = {"key": "header", "a": int(a), "b": int(b)}
+            a, b = (int(source.lines[[*t.header, *t.rows][0]]) for t in (block, rival))
+            choice = {"key": "header", "a": a, "b": b}
         raise question(finding, advice, n=len(block.rows), m=len(rival.rows), **choice)
     if len(sheets) > 1:
         finding = tr("Read sheet {name} of {names}.")

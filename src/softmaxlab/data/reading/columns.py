@@ -144,9 +144,7 @@ class Column:
         floats = {cell: to_float(number, mark) for cell, number in bare.items()}
         if words := [cell for cell, x in floats.items() if not np.isfinite(x)]:
             finding = tr("On {lines}, column {name} holds {words} among numbers.")
-            advice = tr(
-                "Correct that, or pass missing={all} or categorical=[{name!r}]."
-            )
+            advice = tr("Mend it, or pass missing={all} or categorical=[{name!r}].")
             lines = cells.index[cells.isin(words)]
             markers = [c for c in self.counts if c and c not in values] + words[:3]
             raise self.question(finding, advice, lines=lines, words=words, all=markers)
@@ -177,10 +175,8 @@ class Column:
                 same = rare or plain or self.reading.merge_spellings == "always"
             merged |= dict.fromkeys(others if same else [], usual)
         if merged:
-            finding = tr("In column {name}, read {odd} as {usual}.")
-            self.note(
-                finding, "merge_spellings=False", odd=merged, usual=merged.values()
-            )
+            finding, to = tr("In column {name}, read {odd} as {to}."), merged.values()
+            self.note(finding, "merge_spellings=False", odd=merged, to=to)
         return merged
 
     def _decimal_mark(self, cells: list[str]) -> str:

@@ -45,13 +45,10 @@ def read_first(grid: Grid, reading: Reading, target: Any, choices: Any) -> Parts
         finding = tr("No feature is left among the columns {names}.")
         advice = tr("Pass keep=, or separator= if the file has more columns.")
         raise question(finding, advice, names=names)
-    y = (
-        None
-        if label is None
-        else _read_label(grid, label, label in categorical, reading)
-    )
-    if y is not None and len(y) < len(grid.cells):
-        grid = grid._replace(cells=grid.cells.loc[y.index])
+    y = None
+    if label is not None:
+        y = _read_label(grid, label, label in categorical, reading)
+        grid = grid._replace(cells=grid.cells.reindex(y.index))
     X, ids = read_columns(grid, features, identifiers, reading)
     return X, y, ids
 

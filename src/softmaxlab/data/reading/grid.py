@@ -10,13 +10,12 @@ import pandas as pd
 
 from softmaxlab._support.wording import fold
 from softmaxlab.data.reading.columns import Reading
-from softmaxlab.data.reading.layout import KINDS, Block
+from softmaxlab.data.reading.layout import KINDS, LABEL, Block
 from softmaxlab.data.reading.notes import Notes, question
 from softmaxlab.data.reading.numbers import evident_mark, is_whole
 from softmaxlab.i18n import tr
 
 UNNAMED = re.compile(r"column \d+")
-LABEL = "class|label|target|kind|species|outcome|diagnosis|标签|类别|诊断"
 
 
 class Grid(NamedTuple):
@@ -52,17 +51,14 @@ def text_grid(block: Block, reading: Reading, label_first: bool) -> Grid:
     names = _names(block, cells[0], filled, label_first, notes)
     below = map(block.source.cells, block.header[1:])
     heads = [*zip_longest(names, [""] * cells.shape[1], *below, fillvalue="")]
-    names = [
-        n or next((c for c in rest if c and c not in KINDS), "") for n, *rest in heads
-    ]
+    names = [next((c for c in head if c), "") for head in heads]
     used = _without_legends(names, filled, notes)
     names = _distinct([names[at] for at in used], notes)
     place = dict(zip(names, used, strict=True))
 
     def as_text(some: list[str], lines: Any) -> Any:
-        return block.source.as_text([place[n] for n in some], lines).set_axis(
-            some, axis=1
-        )
+        text = block.source.as_text([place[name] for name in some], lines)
+        return text.set_axis(some, axis=1)
 
     kinds = {n: max(KINDS.get(fold(c), "") for c in heads[place[n]][1:]) for n in names}
     return Grid(cells[used].set_axis(names, axis=1), kinds, as_text)
@@ -108,34 +104,29 @@ def _names(
     names = block.names() or [""] * usual
     if len(names) == needed - 1:
         # R writes no name above its row names, and some write none above the label.
-        is_first = label_first or (firsts.is_unique and is_whole(firsts))
-        is_first |= 0 not in block.numeric and (
-            firsts.is_unique or len(names) in block.numeric
-        )
+        has_words, last = 0 not in block.numeric, len(names)
+        is_index = firsts.is_unique and (has_words or is_whole(firsts))
+        is_first = label_first or is_index or (has_words and last in block.numeric)
         if is_first or not re.fullmatch(LABEL, fold(names[-1])):
-            names.insert(at := 0 if is_first else len(names), "")
+            names.insert(at := 0 if is_first else last, "")
             notes.add(tr("The header lacks the name of column {n}."), n=at + 1)
     if len(names) < needed or any(names[usual:]):
         ragged.insert(0, block.source.lines[block.header[0]])
     if ragged:
         finding = tr("The rows are ragged: most have {n} cells, but not {lines}.")
-        advice = tr(
-            "Quote cells that hold the separator, or pass separator= or header=."
-        )
+        advice = tr("Quote cells that hold a separator, or pass separator= or header=.")
         raise question(finding, advice, n=usual, lines=ragged)
     return names
 
 
 def _without_legends(names: list[str], filled: Any, notes: Notes) -> list[int]:
     """Return the places of the table's columns. Past an empty one may be a legend."""
-    is_used = [
-        bool(name or column.any())
-        for name, column in zip(names, filled.T, strict=False)
-    ]
+    is_used = filled.any(axis=0) | [*map(bool, names[: filled.shape[1]])]
     groups = groupby(range(len(is_used)), is_used.__getitem__)
     used = []
     for places in ([*places] for in_use, places in groups if in_use):
-        if filled[:, places].any(axis=1).mean() >= 0.5:
+        rows = np.flatnonzero(filled[:, places].any(axis=1))
+        if not len(rows) or 2 * (np.ptp(rows) + 1) >= len(filled):
             used += places
         else:
             finding = tr("Skipped {names}, which stands apart from the table.")

@@ -5,7 +5,8 @@ from typing import Any
 
 from softmaxlab._support.names import names_identifier
 from softmaxlab._support.wording import fold
-from softmaxlab.data.reading.grid import LABEL, Grid, given
+from softmaxlab.data.reading.grid import Grid, given
+from softmaxlab.data.reading.layout import LABEL
 from softmaxlab.data.reading.notes import Notes, question
 from softmaxlab.i18n import tr
 
@@ -27,9 +28,7 @@ def default_label(grid: Grid, one_hot: list[str], is_arff: bool) -> str:
     if len(forms) > 3 and {*forms[1:]} == {forms[-1]} != {forms[0]}:
         rivals.append(others[0])  # the odd one before pixel1, pixel2, ...
     is_sparse = given(grid.cells[last]).mean() < 0.5
-    are_dummies = one_hot and all(
-        n.startswith(last.split("_")[0] + "_") for n in one_hot
-    )
+    are_dummies = len({name.partition("_")[:2] for name in one_hot}) == 1
     if is_sparse or are_dummies:  # as remarks are, and sex_F beside sex_M
         rivals += others[-1:]
     if rivals and not re.search(_LAST, fold(last)):

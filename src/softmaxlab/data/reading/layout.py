@@ -1,13 +1,13 @@
 """Find the blocks of like rows in a file, and the header above each.
 
-A sample shows what the rows have in common. A row that is unlike them, and touches an
-end of the file, a blank line or a header, is no data: so go titles, units, totals and
-footnotes. Anywhere else it stays, and its cells raise a question.
+A sample shows what the rows have in common. A row that is unlike them is no data: so
+go titles, units, totals and footnotes. In a long table only the rows beside an end, a
+blank line or a header are looked at.
 """
 
 import re
 from collections import Counter
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +15,9 @@ import numpy as np
 from softmaxlab._support.wording import fold
 from softmaxlab.data.reading.columns import DASHES, MISSING_AMONG_NUMBERS
 from softmaxlab.data.reading.delimited import Rows
-from softmaxlab.data.reading.numbers import is_number
+from softmaxlab.data.reading.numbers import is_number, to_float
 
+_SAMPLE_CELLS = 4000
 _FEWEST_ROWS = 8  # with fewer, a category may well occur only once
 # What Orange and other programs write under a header, and the kind that it declares.
 KINDS = dict.fromkeys(["d", "discrete", "nominal", "category", "factor"], "categories")
@@ -24,8 +25,10 @@ KINDS |= {"class": "label", "target": "label", "meta": "unused", "ignore": "unus
 _TYPE = re.compile("|".join(KINDS) + r"|[cs]|string|text|numeric|(float|int)\w*")
 # A comment, and what SurveyMonkey and Qualtrics write under a header.
 _HEADING = re.compile(r'# .*|(open-ended )?response|\{"importid".*')
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|[合总小]计):?")
-_MEAN = re.compile(r"(mean|average|count|平均值?):?")  # in a full row, these are grades
+# The words of the second group are never a category, however often they recur.
+_TOTAL = re.compile(r"(totals?|sum|summe|gesamt|((?:grand |sub)total|[合总小]计)):?")
+_MEAN = re.compile(r"(mean|average|median|sd|min|max|count|平均值?):?")  # or grades
+LABEL = "class|label|target|kind|species|outcome|diagnosis|标签|类别|诊断"
 
 
 class Block(NamedTuple):
@@ -45,7 +48,10 @@ class Likeness:
     """What a sample of the rows has in common. ``known`` holds further usual words."""
 
     def __init__(self, source: Rows, rows: Any, known: set[str]) -> None:
-        chosen = sorted({*rows[:20], *rows[:: 1 + len(rows) // 100], *rows[-5:]})
+        widths = source.widths[rows]
+        width = np.bincount(widths, weights=widths).argmax()  # that of the most cells
+        self.step, rows = 1 + len(rows) * width // _SAMPLE_CELLS, rows[widths == width]
+        chosen = sorted({*rows[:20], *rows[:: self.step], *rows[-5:]})
         copies = Counter(tuple(map(fold, source.cells(row))) for row in chosen)
         self.usual = sorted(map(filled, copies.elements()))[len(chosen) * 3 // 4]
         # A header that is repeated now and then counts once.
@@ -78,14 +84,15 @@ class Likeness:
     def is_unlike(self, row: int, may_be_header: bool) -> bool:
         """Whether a row is no data. A full row can be so only as a header or total."""
         n, cells = self.tally(row), [*map(fold, self.source.cells(row))]
-        is_short = n.total() < self.usual
+        is_short = n.total() < self.usual and not n["usual"]
         for at, cell in enumerate(cells):
             if (total := _TOTAL.fullmatch(cell)) or _MEAN.fullmatch(cell):
-                fit, leads = self._fit(at, cell), total and not any(cells[:at])
-                if fit == "wrong" or (fit != "usual" and (is_short or leads)):
+                fit = "odd" if total and total[2] else self._fit(at, cell)
+                leads = total or (may_be_header and fit != "free")
+                if fit != "usual" and (is_short or (leads and not any(cells[:at]))):
                     return True
         if n["number"]:
-            return is_short and n["wrong"] >= n["number"] and not n["usual"]
+            return may_be_header and is_short and n["wrong"] >= n["number"]
         strange = n["wrong"] + n["odd"] + 2 * n["heading"]
         is_strange = n["heading"] or strange + n["wrong"] > 2 * n["usual"]
         if may_be_header and strange > 1 and is_strange:
@@ -94,23 +101,25 @@ class Likeness:
         return 2 * n.total() <= self.usual and not n["usual"] and not is_code
 
     def is_header(self, row: int) -> bool:
-        """Whether a row has words where others have numbers, or counts as 0, 1, 2."""
+        """Whether a row has words where others have numbers, or numbers as names."""
         n = self.tally(row)
         if not n["number"]:
             return n["wrong"] + n["odd"] + n["heading"] >= n["usual"]
-        whole = [int(cell) for cell in self.source.cells(row) if cell.isdecimal()]
-        steps = {b - a for a, b in pairwise(whole)}
-        is_even = steps == {1} or (len(steps) == 1 < len(whole) - 1 and 0 not in steps)
-        counts = is_even and len(whole) == n["number"] and not n["usual"]
-        return n["wrong"] > n["number"] or (counts and n.total() > min(len(whole), 3))
+        cells = [*map(fold, self.source.cells(row))]
+        steps = np.diff([to_float(cell, ".") for cell in cells if is_number(cell)])
+        counts = (steps == 1).all() and n.total() > min(n["number"], 3) > 1
+        rises = (steps > 0).all() and n["number"] > 2 and n["odd"]  # as wavelengths do
+        is_named = counts or rises or any(re.fullmatch(LABEL, cell) for cell in cells)
+        return n["wrong"] > n["number"] or bool(is_named and not n["usual"])
 
-    def best_header(self, rows: list[int], width: int) -> int | None:
+    def best_header(self, rows: list[int], below: int, width: int) -> int | None:
         """Return the likeliest header among the rows, for data of that width."""
 
         def likelihood(row: int) -> Any:
             # A title can be as wide as the header, but a blank line usually follows it.
-            n, adjoins = self.tally(row), any(self.source.widths[row + 1 : row + 2])
-            return adjoins, not n["heading"], n["wrong"], not n["number"]
+            n, blanks = self.tally(row), (self.source.widths[row:below] == 0).sum()
+            names = n["wrong"] and n["wrong"] + n["odd"] + n["free"]
+            return -blanks, not n["heading"], names, not n["number"]
 
         wide = (row for row in rows if 2 * filled(self.source.cells(row)) > width)
         return max(filter(self.is_header, wide), key=likelihood, default=None)
@@ -132,13 +141,15 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
                     is_data[row] = False
                     edges.append(row)
 
+    if like.step == 1:
+        is_data[rows] = [not like.is_unlike(row, False) for row in rows]
     take_out([-1, *np.flatnonzero(~is_data), len(is_data)])
     first = rows[0] if type(header) is int else None
     if first is None and header is not False:
         top = is_data.argmax()
         # Rows of numbers may stand above the header.
         late = [row for row in rows[1:6] if 2 * like.tally(row)["wrong"] > like.usual]
-        first = like.best_header([*rows[rows <= top], *late], like.usual)
+        first = like.best_header([*rows[rows <= top], *late], top, like.usual)
         first = top if first is None and header else first
     if first is not None:
         same = [first, *filter(like.is_header, source.starting_like(first))]
@@ -152,7 +163,7 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
             gap = run.tolist()
             continue
         if runs and header is not False:
-            first = like.best_header(gap, filled(source.cells(run[0])))
+            first = like.best_header(gap, run[0], filled(source.cells(run[0])))
         if first is not None:  # past an empty name may stand a legend
             key = "\t".join(map(fold, source.cells(first))).strip().split("\t\t")[0]
         below = [row for row in gap if first is not None and row >= first]

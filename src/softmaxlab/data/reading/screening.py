@@ -34,6 +34,8 @@ def screen(grid: Grid, name: str, reading: Reading, labelled: bool) -> str:
         total = sum(values.values())
         if sum(n for cell, n in values.items() if DATE.fullmatch(cell)) > 0.8 * total:
             return DATES
+        if not values and kind != "declared" and not Column(cells, reading).values():
+            return UNUSED if labelled else ""
         if 2 * len(values) <= total and not named:
             return ""
         is_text = kind == "declared" or not sample.holds_numbers()

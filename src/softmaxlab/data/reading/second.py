@@ -34,20 +34,17 @@ def read_second(grid: Grid, reading: Reading, target: Any, like: Dataset) -> Par
     # A feature that the caller has since taken out of X, such as the groups.
     wanted = {*settings.get("features", ())} - {*like.X}
     wanted.update(() if like.identifiers is None else like.identifiers)
-    wanted.update(
-        first_name[n] for n in spare if screen(grid, n, reading, False) == IDENTIFIER
-    )
+    named = (n for n in spare if screen(grid, n, reading, False) == IDENTIFIER)
+    wanted.update(first_name[name] for name in named)
     identifiers = [name for name, first in first_name.items() if first in wanted]
     X, ids = read_columns(grid, {n: kinds[n] for n in firsts}, identifiers, reading)
     for name in map(str, X.select_dtypes(float).dropna(axis=1, how="all")):
-        units = (
-            settings.get("units", {}).get(first_name[name], ""),
-            reading.units.get(name, ""),
-        )
-        if units[0] != units[1] and (all(units) or "%" in units):  # 7 may be 7% or 700%
+        first = settings.get("units", {}).get(first_name[name], "")
+        own = reading.units.get(name, "")
+        if first != own and ((first and own) or "%" in first + own):  # is 7 then 700%?
             finding = tr("The unit of column {name} was {first}, but is now {own}.")
             advice = tr("Write both files in one unit.")
-            raise question(finding, advice, name=name, first=units[0], own=units[1])
+            raise question(finding, advice, name=name, first=first, own=own)
     y = None if label is None else _labels(X.pop(label), firsts[label], reading.notes)
     return X.rename(columns=first_name), y, ids.rename(columns=first_name)
 
@@ -74,10 +71,9 @@ def _match_names(names: list[str], like: Dataset, notes: Notes) -> dict[str, str
     extra = [name for name in known.values() if name not in earlier]
     if lacking := [name for name in needed if name not in known.values()]:
         finding = tr("The file lacks {names}, which the first file has.")
-        advice = tr("Add or rename the column.{hint}")
-        raise question(
-            finding, advice, names=lacking, hint=suggestion(lacking[0], extra)
-        )
+        advice = tr("Add or rename the column.") + "{hint}"
+        hint = suggestion(lacking[0], extra)
+        raise question(finding, advice, names=lacking, hint=hint)
     if extra:
         notes.add(tr("Left out {names}: not in the first file."), names=extra)
     return known

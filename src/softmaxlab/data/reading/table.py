@@ -101,6 +101,7 @@ def read_table(
     require_choice("merge_spellings", merge_spellings, (True, False, "always"))
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f"separator must be one character, not {separator!r}.")
+    header = header if header is None or isinstance(header, bool) else int(header)
     choices = [*map(_listed, (categorical, numeric, keep, drop))]
     if like is not None and (not isinstance(like, Dataset) or any(choices)):
         raise ValueError(
