@@ -50,12 +50,10 @@ class Rows:
         """Split one row."""
         return [c.strip() for c in next(_reader([self.text(row)], self.separator))]
 
-    def starting_like(self, row: int) -> Any:
-        """Return the rows whose first half is that of this row."""
-        start, end = self.starts[row : row + 2]
-        half = re.escape(b"\n" + self.content[start : (start + end) // 2 + 1])
-        found = [match.start() + 1 for match in re.finditer(half, self.content)]
-        return self.starts.searchsorted(found)
+    def starting_with(self, text: str) -> Any:
+        """Return the rows, but for the first, that start with this text."""
+        found = re.finditer(re.escape(f"\n{text}".encode()), self.content)
+        return self.starts.searchsorted([m.start() + 1 for m in found], "right") - 1
 
     def parse(self, rows: Any, **options: Any) -> Any:
         """Let pandas read these rows, and index them by line."""

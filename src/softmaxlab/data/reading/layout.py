@@ -48,7 +48,8 @@ class Likeness:
     """What a sample of the rows has in common. ``known`` holds further usual words."""
 
     def __init__(self, source: Rows, rows: Any, known: set[str]) -> None:
-        widths = source.widths[rows]
+        comments = [row for row in rows[:500] if source.text(row).startswith("# ")]
+        widths = source.widths[rows] * ~np.isin(rows, comments)
         width = np.bincount(widths, weights=widths).argmax()  # that of the most cells
         self.step, rows = 1 + len(rows) * width // _SAMPLE_CELLS, rows[widths == width]
         chosen = sorted({*rows[:20], *rows[:: self.step], *rows[-5:]})
@@ -152,7 +153,8 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
         first = like.best_header([*rows[rows <= top], *late], top, like.usual)
         first = top if first is None and header else first
     if first is not None:
-        same = [first, *filter(like.is_header, source.starting_like(first))]
+        half = source.text(first)[: len(source.text(first)) // 2 + 1]
+        same = [first, *filter(like.is_header, source.starting_with(half))]
         is_data[:first] = is_data[same] = False
         take_out(same)
 
