@@ -82,7 +82,7 @@ class Likeness:
             return "wrong"
         return "odd" if repeats or _TYPE.fullmatch(cell) else "free"
 
-    def is_unlike(self, row: int, may_be_header: bool) -> bool:
+    def is_unlike(self, row: Any, may_be_header: bool) -> bool:
         """Whether a row is no data. A full row can be so only as a header or total."""
         n, cells = self.tally(row), [*map(fold, self.source.cells(row))]
         is_short = n.total() < self.usual and not n["usual"]
