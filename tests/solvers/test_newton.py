@@ -222,3 +222,15 @@ def test_powers_of_rare_binary_features_do_not_stall_the_fit(n, d, k, penalty):
     model = SoftmaxClassifier(Powers(5), penalty).fit(X, y)
     assert optimality_error(model, model.features(X), y) < 1e-6
     assert model.n_iter_ < 40
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_without_a_penalty_rare_categories_do_not_stall_the_fit(seed):
+    """Along many directions the curvature is then nothing but rounding error."""
+    rng = np.random.default_rng(seed)
+    flags = rng.random((300, 40)) < np.geomspace(0.004, 0.3, 40)
+    X = np.column_stack([rng.normal(size=(300, 4)), flags])
+    y = (X @ rng.normal(size=(44, 6)) + np.linspace(0, 4, 6)).argmax(axis=1)
+    with pytest.warns(ConvergenceWarning, match="separable"):
+        model = SoftmaxClassifier(penalty=None).fit(X, y)
+    assert model.residual_ <= Newton().tolerance and model.n_iter_ < 25

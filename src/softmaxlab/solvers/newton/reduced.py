@@ -13,6 +13,8 @@ from softmaxlab._support.arrays import Array, row_blocks
 from softmaxlab.solvers.newton.curvature import factorise, loss_hessian, solve
 from softmaxlab.solvers.objective import OPPOSITE, Objective, centred
 
+_DAMPING = 1e-5  # with no penalty, it bounds a step along which nothing curves
+
 
 def reduced_step(
     objective: Objective, W: Array, S: Array, loss_gradient: Array
@@ -24,8 +26,9 @@ def reduced_step(
     H = loss_hessian(objective, S, free)
     centring = np.eye(n_free) - 1 / n_classes
     diagonals = np.einsum("kmlm->mkl", H.reshape(2 * (n_free, n_columns)))  # a view
-    diagonals += objective.ridge[:, :, None] * centring
     gradient, step = loss_gradient + objective.ridge * W, np.zeros_like(W)
+    damping = 0 if objective.strength else _DAMPING * np.abs(gradient).max()
+    diagonals += (objective.ridge[:, :, None] + damping) * centring
     step.T[free] = solve(H, -gradient.T[free])
     return centred(step), -float(np.vdot(gradient, step)) / 2
 
