@@ -71,11 +71,11 @@ def docstrings(tree: ast.AST, translate: Translate) -> Iterator[Edit]:
 
 
 def printed_strings(tree: ast.AST, whole: str) -> Iterator[ast.expr]:
-    """The arguments of print, and beside it the keys that no other code looks up."""
+    """The arguments of print or print_…, and keys beside them that no code looks up."""
     prints = [
         node
         for node in ast.walk(tree)
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "print"
+        if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("print")
     ]
     dictionaries = [node for node in ast.walk(tree) if isinstance(node, ast.Dict)]
     for node in (argument for call in prints for argument in call.args):

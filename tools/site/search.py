@@ -17,11 +17,12 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 
 # How much a page's sections count. The reference names every term and teaches none;
-# the last four apply what the chapters teach.
+# the rest apply what the chapters teach.
 WEIGHTS = {
     **dict.fromkeys(["abstract", "checked-results", "api", "glossary"], 0.15),
     **dict.fromkeys(["bibliography", "licences"], 0.15),
     **dict.fromkeys(["lab", "assignment", "common-mistakes", "own-data"], 0.6),
+    "instructors": 0.4,
 }
 CHECK = '<details class="check"'
 NOT_PROSE = nodes.math_block, nodes.literal_block, nodes.system_message, nodes.section

@@ -46,6 +46,12 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listing_in_english(items: Iterable[str]) -> str:
+    """Return "a, b and c" for a page's paragraph, which is translated as a whole."""
+    *others, last = [*items] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def listing(items: Iterable[object], limit: int = 10, joint: str = "and") -> str:
     """Return "a, b and c"; of more than ``limit`` items, say how many are left out."""
     words = [str(item) for item in items]

@@ -19,10 +19,10 @@
   const pattern = (words) => new RegExp(`(?:(?<![a-z])|(?![a-z]))${words.map(spellings).join("[\\s\\-–的]*")}`, "gi");
 
   // What makes a question of a term, and the book's words for other common ones.
-  const FILLER = new Set("a an and are between difference do does explain for how i in is it mean meaning my of on should the to use versus vs we what when which why with work works".split(" "));
+  const FILLER = new Set("a an and are between choose difference do does explain for how i in is it mean meaning my of on pick should term the to use versus vs we what when which why with work works".split(" "));
   const CHINESE_FILLER = /为什么|是什么|什么是|什么|怎么样?|怎样|如何|有什么|意思|区别|作用|原理|定义|公式|请问|可以|需要|[的是吗呢要用和与办]|啥/g;
   const SYNONYMS = [
-    [/tradeoff/g, "trade-off"], [/lambda/g, "regularisation strength"], [/back[\s-]*prop\w*/g, "backpropagation"], [/over[\s-]fit/g, "overfit"],
+    [/tradeoff/g, "trade-off"], [/\bmax(imum)?\b(?! l)/g, "largest"], [/最大值/g, "最大"], [/lambda/g, "regularisation strength"], [/back[\s-]*prop\w*/g, "backpropagation"], [/over[\s-]fit/g, "overfit"],
     [/雅[克各]比/g, "雅可比"], [/求导/g, "导数"], [/梯度检查/g, "梯度检验"], [/独热码|one-?hot编码/g, "独热"],
     [/正规化|规则化/g, "正则化"], [/泄露/g, "泄漏"], [/不均衡/g, "不平衡"], [/最大似然/g, "极大似然"],
   ];

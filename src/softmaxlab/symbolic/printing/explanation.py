@@ -1,10 +1,11 @@
 """Say what the check of a statement did, in the book's own words and symbols."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from sympy import Abs, Expr, KroneckerDelta, Max, Min, Piecewise, Sum, sign
 
+from softmaxlab._support.wording import listing_in_english
 from softmaxlab.symbolic.matrices import describe, shape
 from softmaxlab.symbolic.notation import ONE_HOT, expectation, partial, whole
 from softmaxlab.symbolic.numeric.numerical_check import POINTS
@@ -89,7 +90,7 @@ def _links(steps: list[Step], scope: Scope) -> Iterator[str]:
                 f"{number}. {subject} was expanded, and compared with",
                 f"{_maths(after.formula)}.",
                 *(
-                    [f"For this, {_listing(map(_differentiation, new))}."]
+                    [f"For this, {listing_in_english(map(_differentiation, new))}."]
                     if new
                     else []
                 ),
@@ -117,7 +118,9 @@ def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
     """Yield what the proof could use beyond the algebra of school."""
     yield "Every line was first shown to have a value: nothing divides by 0."
     for sizes in statement.sizes:
-        fixed = _listing(f"${tex(name)} = {size}$" for name, size in sizes.items())
+        fixed = listing_in_english(
+            f"${tex(name)} = {size}$" for name, size in sizes.items()
+        )
         yield f"The sums were written out for {fixed}."
     if statement.condition:
         yield f"The claim is made {statement.condition.removeprefix('and ')}."
@@ -139,12 +142,6 @@ def _rules(statement: Statement, scope: Scope) -> Iterator[str]:
 def _holds(scope: Scope, *kinds: type) -> bool:
     meanings = (meaning for _, meaning in scope.definitions.values())
     return any(each.has(*kinds) for each in (*scope.subjects, *scope.claims, *meanings))
-
-
-def _listing(items: Iterable[str]) -> str:
-    """Always in English, since the pages' catalogues translate the whole paragraph."""
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _maths(formula: Expr) -> str:

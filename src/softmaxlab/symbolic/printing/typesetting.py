@@ -2,7 +2,7 @@
 
 from html import escape
 
-from softmaxlab._support.wording import listing
+from softmaxlab._support.wording import listing_in_english
 from softmaxlab.symbolic.matrices import shape
 from softmaxlab.symbolic.notation import SIZES, whole
 from softmaxlab.symbolic.printing.layout import Line, aligned, lines_of, stacked
@@ -23,7 +23,7 @@ def how_checked(statement: Statement) -> str:
     sizes = statement.scope.sizes
     own = sorted(sizes.keys() - {*SIZES}, key=str)
     names = [spelt(size) for size in (*SIZES, *own) if size in sizes]
-    every = listing(names)
+    every = listing_in_english(names)
     return f"Proved for every {every}" if names else "Proved"
 
 
