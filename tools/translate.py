@@ -46,9 +46,8 @@ def needed() -> Iterator[tuple[Path, str, list[str]]]:
     pages = [texts_of(page) for part in parts().values() for page in part]
     for page in [*pages, {FOLDER / "contents.po": [title, *parts()]}]:
         for file, texts in page.items():
-            for entry, values in map(with_placeholders, texts):
-                if is_english(entry):
-                    yield file, entry, values
+            for text in filter(is_english, texts):
+                yield file, *with_placeholders(text)
 
 
 def page_catalogues() -> dict[Path, list[polib.POEntry]]:

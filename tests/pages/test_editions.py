@@ -16,7 +16,7 @@ from tools.execution import execute
 pytestmark = [pytest.mark.notebook, pytest.mark.usefixtures("built")]
 PAGES = [page for pages in parts().values() for page in pages]
 NOTEBOOKS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
-FOR_STUDENTS = [*core_pages(), *parts()["Your turn"]]
+FOR_STUDENTS = [*core_pages(), *parts()["Your turn"], "chapters/26-glossary"]
 DECIMAL = re.compile(r"\d+\.\d+")
 # A sentence has a small word beside another. A term's English, in brackets, has none.
 SMALL_WORD = "(?:[Tt]he|an?|of|is|are|and|for|with|to|in|not|from|your?|no|at|on)"

@@ -24,15 +24,19 @@ def localise(text: str) -> str:
 
 def paragraph(text: str, *files: Path) -> str | None:
     """Return a paragraph's translation, or None. By default, from the pages'."""
-    entry, values = with_placeholders(text)
-    if not is_english(entry):
+    if not is_english(text):
         return text
+    entry, values = with_placeholders(text)
     translation = entries(*files or _pages()).get(entry)
     return translation and filled(translation, values)
 
 
-def is_english(entry: str) -> bool:
-    """Whether it has words to translate. A message is in Chinese from the start."""
+def is_english(text: str) -> bool:
+    """Whether it has words to translate. A message is in Chinese from the start.
+
+    An English paragraph that quotes Chinese marks it with ``<span lang="zh">``.
+    """
+    entry, _ = with_placeholders(re.sub('<span lang="zh">.*?</span>', "", text))
     return bool(re.search("[A-Za-z]{2}", entry)) and not has_hanzi(entry)
 
 
