@@ -43,7 +43,8 @@ def _gain(leads: pd.DataFrame) -> str:
         "Our best one scored above the linear classifier on {wins} of {datasets} "
         "public datasets that it was not designed on, and its median gain was "
         "{median:.1f} points. On {large} of them it gained over {limit} points, and "
-        "those make most of the mean gain, {mean}.",
+        "those make most of the mean gain, {mean}. Some of that may be a leak: in a "
+        "few datasets, training and test examples share a writer, speaker or scene.",
         wins=wins,
         datasets=len(gain),
         median=gain.median(),
@@ -91,9 +92,9 @@ def _penalties() -> str:
     l1 = tuned.query("model == 'L1'")
     claim(l1["low"] * l1["high"] < 0, "tuned L1 and L2 do not differ significantly")
     return tr(
-        "**We found no difference in accuracy between the L1 and L2 penalties on large "
-        "weights, once their strength was tuned.** That rests on only {datasets} "
-        "datasets, whose intervals allow a difference of up to {most:.0f} points.",
+        "**Once tuned, L1 and L2, two penalties on large weights, did not differ "
+        "significantly in accuracy.** That rests on only {datasets} datasets, whose "
+        "intervals allow a difference of up to {most:.0f} points.",
         datasets=len(l1),
         most=100 * max(l1["high"].max(), -l1["low"].min()),
     )
