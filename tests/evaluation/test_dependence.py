@@ -41,6 +41,8 @@ def set_aside(X, **columns):
     "X",
     [
         VISITS.assign(patient_id=PATIENT),
+        VISITS.assign(tree=PATIENT),
+        VISITS.assign(site=codes(PATIENT, "{}th street")),
         VISITS.assign(患者编号=codes(PATIENT)),
         VISITS.set_index(pd.Index(PATIENT, name="subject")),
         set_aside(VISITS, PatientID=codes(PATIENT)),
@@ -123,6 +125,17 @@ def test_which_columns_name_subjects(name, column, n_subjects):
 def test_of_two_columns_the_patient_is_taken_and_not_the_session(session):
     X = NOISE[:60].assign(session=session, patient=WHO)
     assert prepare(X, Y[:60]).column == "patient"
+
+
+def test_a_rounded_measurement_that_decides_the_class_names_no_subjects():
+    X = (NOISE / 20).add(NOISE["a"], axis=0).assign(a=(NOISE["a"] * 8).round())
+    assert prepare(X, X["a"] > 0).groups is None
+
+
+@pytest.mark.parametrize("size", [40, 80])
+def test_a_few_rows_sorted_by_a_measurement_are_not_in_time_order(size):
+    X = (NOISE / 9).add(NOISE["a"], axis=0)[:size].sort_values("a")
+    assert prepare(X, np.arange(size) * 4 // size).groups is None
 
 
 def test_subjects_that_are_the_classes_get_a_question():

@@ -117,6 +117,14 @@ def visits(tmp_path, monkeypatch):
     return ["--data=a.csv", "--new=a.csv", "--groups=", "--scoring=balanced_accuracy"]
 
 
+def test_changed_predictions_stop_the_command_before_the_run(visits, tmp_path, capsys):
+    (mine := tmp_path / "predictions.csv").write_text("line,prediction\n2,mine\n")
+    assert main([*visits, "--output=a.html"]) == 1
+    printed = capsys.readouterr()
+    assert "you have made or changed it" in printed.err and not printed.out
+    assert mine.read_text().endswith("mine\n")
+
+
 @pytest.mark.notebook
 def test_a_data_file_gives_a_report_with_its_advice_in_the_terminal(
     visits, tmp_path, capsys

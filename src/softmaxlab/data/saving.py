@@ -91,11 +91,33 @@ def save_predictions(
         safe[name] = cells.where(cells.str.fullmatch(_NUMBER), cells.map(_escaped))
     safe = safe.rename(columns=_escaped)
     path = path.resolve()  # a link stays one
-    if path.exists() and (path == table.source or not _is_ours(path, ending, safe)):
-        finding = tr("{path} is an input, or you have made or changed it.", path=path)
-        raise FileExistsError(Note(finding, tr("Save under another name.")))
-    _replace(path, _content(safe, ending))
+    require_own_predictions(path, table.source, safe.columns)
+    write_whole(path, content := _content(safe, ending))
+    with suppress(OSError):  # without a receipt, the file is judged by its form
+        _receipt(path).parent.mkdir(parents=True, exist_ok=True)
+        _receipt(path).write_bytes(hashlib.sha256(content).digest())
     return result
+
+
+def require_own_predictions(
+    path: Path, source: Path | None, columns: Any = None
+) -> None:
+    """Refuse the ``source``, a changed file, and one with other than these columns."""
+    if path.exists() and (path == source or not _is_ours(path, columns)):
+        finding = tr("{path} is an input, or you have made or changed it.", path=path)
+        raise FileExistsError(Note(finding, tr("Move it, or save under another name.")))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write beside the path, with the folder's usual rights, and rename in one step."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _predictions(model: Any, table: Dataset) -> pd.DataFrame:
@@ -145,30 +167,15 @@ def _content(table: pd.DataFrame, ending: str) -> bytes:
     return gzip.compress(content) if ending.endswith(".gz") else content
 
 
-def _replace(path: Path, content: bytes) -> None:
-    """Write beside the path, with the folder's usual rights, and rename in one step."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    with suppress(OSError):  # without a receipt, the file is judged by its form
-        _receipt(path).parent.mkdir(parents=True, exist_ok=True)
-        _receipt(path).write_bytes(hashlib.sha256(content).digest())
-
-
 def _receipt(path: Path) -> Path:
     """Where the checksum of what was saved at a path is kept. A CSV has no room."""
     return cache_folder() / "saved" / hashlib.sha256(bytes(path)).hexdigest()
 
 
-def _is_ours(path: Path, ending: str, new: pd.DataFrame) -> bool:
+def _is_ours(path: Path, columns: Any) -> bool:
     """Whether a file is as we saved it: by its receipt, or else by its exact form."""
     with suppress(OSError, ValueError, EOFError, LookupError, CalamineError):
-        content = path.read_bytes()
+        content, ending = path.read_bytes(), _ending(path)
         if _receipt(path).exists():
             return _receipt(path).read_bytes() == hashlib.sha256(content).digest()
         content = gzip.decompress(content) if ending.endswith(".gz") else content
@@ -182,7 +189,8 @@ def _is_ours(path: Path, ending: str, new: pd.DataFrame) -> bool:
         # A prediction that was corrected by hand is no longer the likeliest.
         named = "P(" + old["prediction"].str.removeprefix("'") + ")"
         agree = chances.empty or named.equals(chances.idxmax(axis=1))
-        return bool(agree and {"line"} <= {*old} <= {*new, *chances})
+        allowed = {*(old if columns is None else columns), *chances}
+        return bool(agree and {"line"} <= {*old} <= allowed)
     return False
 
 

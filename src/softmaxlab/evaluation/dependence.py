@@ -18,6 +18,7 @@ Columns = dict[str, "pd.Series[Any]"]
 
 _FEWEST_NAMED = 5  # values; with fewer, a column "student" may just say yes or no
 _FEWEST_UNNAMED = 10  # values, where no name says that they are subjects
+_FEWEST_REPEATS = 20  # rows; fewer can be alike by chance
 _FEWEST_DATES = 5
 _FEWEST_NEIGHBOURS = 30
 # The distance between neighbouring rows, as a fraction of that between distant ones.
@@ -40,13 +41,15 @@ def describing_columns(X: Any, table: pd.DataFrame) -> Columns:
     return columns | {name: table[name] for name in table.columns}
 
 
-def find_subjects(columns: Columns, codes: Numbers) -> tuple[str, Numbers] | None:
+def find_subjects(
+    columns: Columns, table: pd.DataFrame, codes: Numbers
+) -> tuple[str, Numbers] | None:
     """Return the column that names subjects who recur, and each row's subject.
 
     Of several, it is the finest, or a coarser one that contains it: sessions give way
     to the patients that they belong to.
     """
-    found = sorted(_recurring(columns, codes), key=lambda each: -each[1].max())
+    found = sorted(_recurring(columns, table, codes), key=lambda each: -each[1].max())
     chosen = next(iter(found), None)
     for name, subjects in found[1:]:
         if chosen and _determines(chosen[1], subjects):
@@ -89,6 +92,8 @@ def neighbours_are_alike(table: pd.DataFrame, codes: Numbers) -> bool:
     if unsorted[measured].all():
         shuffled = np.random.default_rng(0).permutation(len(codes))
         distant = ranks.iloc[shuffled].groupby(codes[shuffled]).diff()
+    elif np.median(np.bincount(codes)[codes]) <= _FEWEST_NEIGHBOURS:
+        return False  # the classes are too short to tell sorting from time
     else:  # sorting by a measurement makes all the rows nearby alike, and leaks nothing
         distant = ranks.groupby(codes).diff(_LAG_IF_SORTED)
     near, far = (each.dropna().loc[:, unsorted].abs() for each in (steps, distant))
@@ -99,38 +104,59 @@ def neighbours_are_alike(table: pd.DataFrame, codes: Numbers) -> bool:
     return bool((slow & measured[unsorted]).sum() >= 2)
 
 
-def _recurring(columns: Columns, codes: Numbers) -> Iterator[tuple[str, Numbers]]:
+def _recurring(
+    columns: Columns, table: pd.DataFrame, codes: Numbers
+) -> Iterator[tuple[str, Numbers]]:
     """Yield each column of subjects. A row without one is a subject of its own."""
     for name, column in columns.items():
-        is_named, is_identifier = (
-            names.names_subject(name),
-            names.names_identifier(name),
-        )
-        is_text = column.dtype.kind == "O"
-        if not (is_named or is_identifier or is_text):
+        if column.dtype.kind in "Mm":
             continue
         if column.dtype.kind == "f" and (column % 1 > 0).any():
             continue
+        is_identifier, is_text = names.names_identifier(name), column.dtype.kind == "O"
         fewest = 2 if is_identifier else _FEWEST_NAMED
         if is_text and column.is_unique:  # as in S01_1, S01_2: a subject, then a take
             column = column.astype(str).str.replace(r"[_.-]\d{1,2}$", "", regex=True)
             fewest = _FEWEST_NAMED
         subjects = number_values(column)
         n_subjects, known = subjects.max() + 1, subjects >= 0
-        if is_named:
+        if names.names_subject(name):
             recurs = fewest <= n_subjects < known.sum()
-        else:  # only codes that each keep to one class are plainly subjects
+        else:  # only values that each keep to one class are plainly subjects
             recurs = (
                 _FEWEST_UNNAMED <= n_subjects <= known.sum() / 1.5
                 and _determines(subjects[known], codes[known])
                 and (
                     is_identifier
                     or column[known].astype(str).str.fullmatch(_CODE).all()
+                    or _are_repeated_measurements(column.rename(name), table, codes)
                 )
             )
         if recurs:
             yield name, np.where(known, subjects, n_subjects - 1 + np.cumsum(~known))
 
 
+def _are_repeated_measurements(
+    column: "pd.Series[Any]", table: pd.DataFrame, codes: Numbers
+) -> bool:
+    """Whether rows with one value are far more alike than those with the next value.
+
+    A measurement's next value is nearly the same, but a subject's is someone else.
+    """
+    others = table.drop(columns=column.name, errors="ignore")[column.notna()]
+    ranks = others.select_dtypes("number").drop_duplicates().rank(pct=True)
+    values = pd.factorize(column, sort=True)[0]
+    rows = pd.DataFrame({"code": codes, "value": values}).loc[ranks.index]
+    rows = rows.sample(frac=1, random_state=0).sort_values(["code", "value"])
+    steps = ranks.loc[rows.index].diff().abs().sum(axis=1)
+    stays = rows.eq(rows.shift())
+    within, between = steps[stays["value"]], steps[stays["code"] & ~stays["value"]]
+    is_enough = len(within) >= _FEWEST_REPEATS and ranks.shape[1] > 1
+    return is_enough and bool(within.mean() < _ALIKE_OVERALL * between.mean())
+
+
 def _determines(first: Numbers, second: Numbers) -> bool:
-    return bool(pd.Series(second).groupby(first).nunique().max() == 1)
+    """Whether rows that agree in the first numbers agree in the second."""
+    of_first = np.empty(first.max() + 1, second.dtype)
+    of_first[first] = second
+    return bool((of_first[first] == second).all())

@@ -50,7 +50,7 @@ def prepare(
         return _grouped(data, given, "groups", name)
     if groups is not None:
         return _grouped(data, read_groups(groups, X, len(table)), "groups")
-    if subjects := dependence.find_subjects(columns, data.codes):
+    if subjects := dependence.find_subjects(columns, table, data.codes):
         return _grouped(data, subjects[1], "subjects", subjects[0])
     if dates := dependence.find_dates(columns):
         return _grouped(data, _blocks(dates[1], data.codes, folds), "time", dates[0])

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from softmaxlab.data.saving import require_own_predictions
 from softmaxlab.i18n import marktr, tr, use_language
 from softmaxlab.report.files import require_replaceable, write_report
 from softmaxlab.report.printing import print_pdf, require_browser
@@ -91,6 +92,8 @@ def _data_report(
     from softmaxlab.report.running import run
     from softmaxlab.report.settings import own_data_notebook
 
+    if given.new:
+        require_own_predictions(predictions.resolve(), Path(given.new).resolve())
     try:
         notebook = own_data_notebook(given, file, predictions)
         run(notebook, Path(), is_own=False)

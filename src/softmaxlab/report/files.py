@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from softmaxlab._support.wording import Note
+from softmaxlab.data.saving import write_whole
 from softmaxlab.i18n import tr
 
 
@@ -24,12 +25,7 @@ def require_replaceable(path: Path) -> None:
 def write_report(path: Path, content: bytes) -> None:
     """Write a page or a PDF whole, or not at all."""
     require_replaceable(path)
-    draft = path.with_name(f".{sha256(content).hexdigest()[:16]}.part")
-    try:
-        draft.write_bytes(_sealed(content, path))
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, _sealed(content, path))
 
 
 def _sealed(content: bytes, path: Path) -> bytes:

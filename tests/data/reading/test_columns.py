@@ -92,3 +92,16 @@ def test_one_message_names_every_doubtful_column(read):
     frame.loc[[3, 8, 9, 20], "x"] = "unknown"
     with pytest.raises(ValueError, match=r"(?s)line 41.*'count'.*lines 5, .*'x'"):
         read(frame)
+
+
+def test_a_name_marks_a_code_beside_another_columns_leading_zeros(read):
+    table = read("shop,邮编,kind\n01,100080,a\n02,200030,b\n01,NA,b\n")
+    assert table.X["邮编"].dropna().tolist() == ["100080", "200030"]
+
+
+@pytest.mark.parametrize(("usual", "n_classes"), [("oak", 2), ("A", 3)])
+def test_a_footnotes_mark_makes_no_class_but_a_grade_keeps_its_star(
+    read, usual, n_classes
+):
+    table = read(f"x,kind\n1.5,{usual}*\n" + f"2.5,{usual}\n0.5,B\n" * 9)
+    assert table.y.nunique() == n_classes

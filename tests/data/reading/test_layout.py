@@ -106,6 +106,14 @@ def test_a_first_row_with_one_rare_value_is_data(read):
     assert table.y[0] == "Farm"
 
 
+def test_a_first_row_with_only_rare_values_is_data(read):
+    rows = "".join(
+        f"{'pqr'[n % 3]}x,{'tu'[n % 2]}x,{'ab'[n % 5 % 2]}\n" for n in range(60)
+    )
+    table = read("colour,size,kind\npurple,very small,odd\n" + rows)
+    assert (table.y[0], len(table.y), table.notes) == ("odd", 61, ())
+
+
 LONG = "".join(f"{n % 89 / 4},{n % 7},{'ab'[n % 2]}\n" for n in range(500))
 
 
@@ -175,6 +183,12 @@ def test_what_stands_around_the_table_is_skipped_and_named(read, form):
 
 def test_a_header_is_repeated_far_down(read):
     assert len(read(("kind,x,y\n" + BODY * 100) * 3, "kind").y) == 4500
+
+
+@pytest.mark.parametrize("word", ["Subtotal", "TOTAL", "小计"])
+def test_a_subtotal_is_found_far_down(read, word):
+    table = read(f"kind,x,y\n{BODY * 100}{word},900,300\n{BODY * 100}", "kind")
+    assert len(table.y) == 3000 and noted(table, "Skipped line 1502")
 
 
 def test_a_sparse_column_past_an_empty_one_is_no_legend(read):

@@ -204,6 +204,7 @@ def _spelling(text: str, is_second_file: bool) -> str:
     if is_second_file and (found := re.fullmatch(r"0*(\d+)(\.0)?", text)):
         return found[1]
     text = re.sub(r"(?<=[^\W\d])[_-](?=[^\W\d])", " ", fold(text))
+    text = re.sub(r"(?<=[^\W\d]{2})[*†‡]+$", "", text)  # a footnote's mark; not in A*
     return text if is_second_file else text.rstrip(".")
 
 

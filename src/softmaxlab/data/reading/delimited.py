@@ -50,10 +50,10 @@ class Rows:
         """Split one row."""
         return [c.strip() for c in next(_reader([self.text(row)], self.separator))]
 
-    def starting_with(self, text: str) -> Any:
-        """Return the rows, but for the first, that start with this text."""
-        found = re.finditer(re.escape(f"\n{text}".encode()), self.content)
-        return self.starts.searchsorted([m.start() + 1 for m in found], "right") - 1
+    def holding(self, text: str) -> Any:
+        """Return the rows in which this text ends, wherever it is found."""
+        found = re.finditer(re.escape(text.encode()), self.content)
+        return self.starts.searchsorted([m.end() for m in found]) - 1
 
     def parse(self, rows: Any, **options: Any) -> Any:
         """Let pandas read these rows, and index them by line."""

@@ -37,7 +37,7 @@ def read_first(grid: Grid, reading: Reading, target: Any, choices: Any) -> Parts
         elif reason:
             notes.add(tr(reason), "keep=[{name!r}]", name=name)
             dropped.add(name)
-        elif names_code(name) and is_whole(grid.cells[name]):
+        elif names_code(name) and _holds_whole_numbers(grid, name, reading):
             notes.add(tr(CODES), "numeric=[{name!r}]", name=name)
             kinds[name] = "categories"
     features = {n: kinds[n] for n in names if n != label and n not in dropped}
@@ -51,6 +51,12 @@ def read_first(grid: Grid, reading: Reading, target: Any, choices: Any) -> Parts
         grid = grid._replace(cells=grid.cells.reindex(y.index))
     X, ids = read_columns(grid, features, identifiers, reading)
     return X, y, ids
+
+
+def _holds_whole_numbers(grid: Grid, name: str, reading: Reading) -> bool:
+    if (cells := grid.cells[name]).dtype == float or grid.kinds[name]:
+        return is_whole(cells)
+    return all(map(str.isdecimal, Column(cells, reading).values()))
 
 
 def _read_label(grid: Grid, name: str, as_text: bool, reading: Reading) -> Any:

@@ -1,8 +1,8 @@
 """Find the blocks of like rows in a file, and the header above each.
 
 A sample shows what the rows have in common. A row that is unlike them is no data: so
-go titles, units, totals and footnotes. In a long table only the rows beside an end, a
-blank line or a header are looked at.
+go titles, units, totals and footnotes. In a long table only the rows that say "Total",
+or stand beside an end, a blank line or a header, are looked at.
 """
 
 import re
@@ -18,6 +18,7 @@ from softmaxlab.data.reading.delimited import Rows
 from softmaxlab.data.reading.numbers import is_number, to_float
 
 _SAMPLE_CELLS = 4000
+_MOST_TOTALS = 5000
 _FEWEST_ROWS = 8  # with fewer, a category may well occur only once
 # What Orange and other programs write under a header, and the kind that it declares.
 KINDS = dict.fromkeys(["d", "discrete", "nominal", "category", "factor"], "categories")
@@ -29,6 +30,8 @@ _HEADING = re.compile(r'# .*|(open-ended )?response|\{"importid".*')
 _TOTAL = re.compile(r"(totals?|sum|summe|gesamt|((?:grand |sub)total|[合总小]计)):?")
 _MEAN = re.compile(r"(mean|average|median|sd|min|max|count|平均值?):?")  # or grades
 LABEL = "class|label|target|kind|species|outcome|diagnosis|标签|类别|诊断"
+# What a second header has and an example seldom does: a type, a question or a phrase.
+_SUBHEADING = re.compile(rf"(?i){_TYPE.pattern}|{LABEL}|.+[?？:：)）]|(\S+ ){{3}}.*")
 
 
 class Block(NamedTuple):
@@ -101,6 +104,13 @@ class Likeness:
         is_code = n["free"] == n.total() == 1 < len(cells) and " " not in max(cells)
         return 2 * n.total() <= self.usual and not n["usual"] and not is_code
 
+    def is_only_rare(self, row: int, header: int) -> bool:
+        """Whether a row has rare words, but nothing that marks a second header."""
+        cells, names = (self.source.cells(each) for each in (row, header))
+        n, is_marked = self.tally(row), any(map(_SUBHEADING.fullmatch, cells))
+        is_plain = n["odd"] + n["free"] + n["usual"] >= self.usual
+        return is_plain and not is_marked and not {*cells} & {*names}
+
     def is_header(self, row: int) -> bool:
         """Whether a row has words where others have numbers, or numbers as names."""
         n = self.tally(row)
@@ -142,8 +152,9 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
                     is_data[row] = False
                     edges.append(row)
 
-    if like.step == 1:
-        is_data[rows] = [not like.is_unlike(row, False) for row in rows]
+    suspects = rows if like.step == 1 else np.intersect1d(rows, _totals(source))
+    is_data[suspects] = [not like.is_unlike(row, False) for row in suspects]
+    could_be_data = is_data.copy()
     take_out([-1, *np.flatnonzero(~is_data), len(is_data)])
     first = rows[0] if type(header) is int else None
     if first is None and header is not False:
@@ -154,9 +165,11 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
         first = top if first is None and header else first
     if first is not None:
         half = source.text(first)[: len(source.text(first)) // 2 + 1]
-        same = [first, *filter(like.is_header, source.starting_with(half))]
+        same = [first, *filter(like.is_header, source.holding("\n" + half))]
         is_data[:first] = is_data[same] = False
         take_out(same)
+        if could_be_data[first + 1 :][:1].any() and like.is_only_rare(first + 1, first):
+            is_data[first + 1] = True
 
     runs: dict[str, tuple[list[int], list[Any]]] = {}  # a header, and its runs of rows
     key, gap = "", list[int]()
@@ -171,6 +184,13 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
         below = [row for row in gap if first is not None and row >= first]
         runs.setdefault(key, (below, []))[1].append(run)
     return [Block(source, like.numeric, h, np.hstack(r)) for h, r in runs.values()]
+
+
+def _totals(source: Rows) -> Any:
+    """Return the rows that may say "Total", unless so many do that it is a value."""
+    words = [word for word in ("otal", "OTAL", "计") if word.encode() in source.content]
+    found = (rows for rows in map(source.holding, words) if len(rows) <= _MOST_TOTALS)
+    return np.array([row for rows in found for row in rows], int)
 
 
 def filled(cells: Any) -> int:
