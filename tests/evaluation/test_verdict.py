@@ -64,13 +64,6 @@ def test_a_third_model_widens_the_verdict_but_not_the_difference_of_a_pair():
     )
 
 
-def test_a_larger_lead_that_is_not_significant_is_explained():
-    models = {"a": (0.9, 5), "steady": (0.88, 5), "erratic": (0.8 + 2 * WOBBLE, 5)}
-    words = comparison(**models).verdict
-    assert "over 'erratic' is larger than that over 'steady', but it varies" in words
-    assert "varies" not in comparison(**models | {"steady": (0.7, 5)}).verdict
-
-
 def test_a_lower_log_loss_is_better():
     result = comparison("log_loss", a=(0.72 + WOBBLE, 5), b=(0.7, 5), c=(0.9, 1))
     assert result.verdict.startswith(

@@ -130,20 +130,16 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                     f"{len(self.columns_)}: {quotes(self.columns_)}."
                 )
             return table.set_axis(self.columns_, axis="columns")
-        if list(table.columns) == self.columns_:
-            return table
         spare = [name for name in table.columns if name not in self.columns_]
-        found = {fold(name): name for name in spare}
-        names = [c if c in table else found.get(fold(c)) for c in self.columns_]
-        if missing := [
-            c for c, name in zip(self.columns_, names, strict=True) if name is None
-        ]:
+        absent = {fold(name): name for name in self.columns_ if name not in table}
+        table = table.rename(columns={n: absent.pop(fold(n), n) for n in spare})
+        if missing := [name for name in self.columns_ if name not in table]:
             raise ValueError(
                 f"The model needs {quotes(missing)}, which X lacks."
                 f"{suggestion(missing[0], spare)} Add or rename the column; if "
                 "read_table left it out, pass it as keep=."
             )
-        return table[names].set_axis(self.columns_, axis="columns")
+        return table
 
     def _numbers(self, table: pd.DataFrame) -> Any:
         given = read = table[self.numeric_]
@@ -164,10 +160,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return numbers
 
     def _text(self, table: pd.DataFrame) -> pd.DataFrame:
-        cells = np.empty((len(table), len(self.text_)), dtype=object)
-        for place, name in enumerate(self.text_):
-            cells[:, place] = _spell(table[name])
-        return pd.DataFrame(cells, columns=self.text_, dtype=object)
+        spelt = {name: _spell(table[name]) for name in self.text_}
+        return pd.DataFrame(spelt, dtype=object)
 
     def _categories(self, table: pd.DataFrame) -> pd.DataFrame:
         text = self._text(table)
@@ -193,14 +187,8 @@ class UnseenCategoryWarning(UserWarning):
 
 def _spell(column: "pd.Series[Any]") -> NDArray[Any]:
     """Return a column's cells as text."""
-    cells = column.to_numpy(dtype=object)
-    words = np.full(len(cells), _MISSING, dtype=object)
-    filled = ~pd.isna(cells)
-    if isinstance(column.dtype, pd.StringDtype):
-        words[filled] = cells[filled]
-    else:
-        words[filled] = [_as_text(cell) for cell in cells[filled]]
-    return words
+    codes, values = pd.factorize(column)  # a missing value gets −1, the last word
+    return np.array([*map(_as_text, values), _MISSING], dtype=object)[codes]
 
 
 def _as_text(value: Any) -> str:

@@ -53,7 +53,7 @@ def finding(
 def joint_caveats(
     table: pd.DataFrame, metric: Metric, alone: Mapping[Any, Interval]
 ) -> Iterator[str]:
-    """Say that the intervals are joint, and explain where that could puzzle a reader.
+    """Say that the intervals are joint, and where a single pair's would disagree.
 
     ``alone`` holds each model's difference from the best, tested as a single pair.
     """
@@ -72,15 +72,6 @@ def joint_caveats(
             "evidence, and holds only for a pair that was chosen beforehand.",
             leads=listing(leads),
         )
-    gains = metric.sign * table[metric.name]
-    for name, gain in gains[least.index[least > 0]].nlargest(1).items():
-        if erratic := [each for each in close if gains[each] < gain]:
-            yield tr(
-                "The lead over {erratic} is larger than that over {name}, but it "
-                "varies more from fold to fold, so its interval is wider.",
-                erratic=quotes(erratic),
-                name=quote(name),
-            )
 
 
 def choice(chosen: Any, leader: Any, contenders: pd.DataFrame, n_models: int) -> str:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
+from matplotlib.ticker import NullLocator, PercentFormatter
 
-from softmaxlab.plots.comparisons import draw_intervals
+from softmaxlab.plots.comparisons import SLANTED, draw_intervals
 from softmaxlab.plots.panels import label_edges, panel_grid, shared_legend, wrapped
 from softmaxlab.plots.style import (
     BLUE,
@@ -91,9 +91,7 @@ def lines_figure(
             )
         _set_scales(axes, frame, log)
         if percent:
-            axes.yaxis.set_major_formatter(
-                FuncFormatter(lambda v, _: f"{100 * v:.4g}%")
-            )
+            axes.yaxis.set_major_formatter(lambda v, _: f"{100 * v:.4g}%")
         if limits:
             axes.set_ylim(limits)
         axes.grid(axis="y")
@@ -215,13 +213,9 @@ def _set_scales(axes: Axes, frame: pd.DataFrame, log: str) -> None:
 
 def _name_bars(axes: Axes, names: Iterable[object], room: int) -> None:
     labels = [wrapped(name, _NAME_LETTERS) for name in names]
-    axes.set_xticks(range(len(labels)), labels)
-    longest = max(
-        (len(line) for each in labels for line in each.split("\n")), default=0
-    )
-    if longest * len(labels) > room:
-        for label in axes.get_xticklabels():
-            label.set(rotation=40, ha="right", rotation_mode="anchor")
+    longest = max(map(len, "\n".join(labels).split("\n")))
+    style = SLANTED if longest * len(labels) > room else {}
+    axes.set_xticks(range(len(labels)), labels, **style)
 
 
 def _colours(scheme: str, names: list[str]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from softmaxlab.tuning.scoring import METRICS, Metric
 _MOST_IMPORTANCES = 20
 _MOST_WEIGHT_ROWS = 30
 _MOST_WRITTEN_CLASSES = 14
+SLANTED: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 AS_TYPED = "as-typed"  # marks an axis of a user's names, which are never translated
 
 
@@ -173,9 +174,8 @@ def _weights_of(model: Any) -> pd.DataFrame:
 
 def _name_ticks(axes: Axes, table: pd.DataFrame) -> None:
     across = [plain(name) for name in table.columns]
-    slanted: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     long = sum(map(len, across)) > 24
-    axes.set_xticks(range(len(across)), across, **(slanted if long else {}))
+    axes.set_xticks(range(len(across)), across, **(SLANTED if long else {}))
     axes.set_yticks(range(len(table)), [plain(name) for name in table.index])
     axes.xaxis.set_gid(AS_TYPED)
     axes.yaxis.set_gid(AS_TYPED)
