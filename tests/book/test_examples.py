@@ -36,8 +36,8 @@ def test_the_first_example_that_fails_is_shown():
     outcome = check_examples(lambda x: (abs(x.sum()), 2 * x), EXAMPLES)
     assert repr(outcome).splitlines()[1:] == [
         "  x: [ 0, -1]",
-        "  a right result: (-1, [ 0, -2])",
-        "  your result: (1, [ 0, -2])",
+        "  expected: (-1, [0, -2])",
+        "  found: (1, array([ 0, -2]))",
     ]
 
 

@@ -5,6 +5,7 @@ import re
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from softmaxlab import lab
 from tests.pages.student import ASSIGNMENT, FUNCTIONS, LAB, Student
@@ -13,6 +14,7 @@ pytestmark = [pytest.mark.notebook, pytest.mark.xdist_group("live")]
 
 OWN_TASKS = ["code-30", "code-33", "code-38", "code-41"]
 ANSWER = "Answer {}: 基线 is $a_1 * b_1 * c < 1$, and <b>not</b> *more*."
+PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 WORDS = {
     "en": {"stale": "out of date", "lab": "from the lab", "unfinished": "question 7"},
     "zh": {"stale": "已过时", "lab": "写的函数", "unfinished": "问题7"},
@@ -113,3 +115,26 @@ def test_the_assignment_ends_in_a_report_and_full_marks(
     marks = lab.mark(file.parent).loc[file.name]
     assert all(marks[re.match(r"def (\w+)", each)[1]] for each in FUNCTIONS)
     tab.close()
+
+
+def test_what_was_added_in_jupyterlab_is_kept_or_named(new_student):
+    student = new_student().open(ASSIGNMENT)
+    notebook = nbformat.reads(student.download()[1], 4)
+    cells = {cell.id: cell for cell in notebook.cells}
+    images = {"my proof.gif": {"image/gif": PIXEL}}
+    cells["answer-2"].source = "**Answer.** ![proof](attachment:my%20proof.gif)"
+    cells["answer-2"].attachments = images
+    assert student.drop(json.dumps(notebook)).endswith("restored: 1.")
+    student.open(ASSIGNMENT)
+    student.wait_for(f"{student.find('.live-preview img')}?.naturalWidth")
+    again = nbformat.reads(student.download()[1], 4)
+    assert [c.attachments for c in again.cells if "attachments" in c] == [images]
+
+    cells["question-3"].source += " I would use 1."
+    for tags in ([], ["answer"]):  # a new cell, and half of one that was split
+        notebook.cells.append(new_markdown_cell("More.", metadata={"tags": tags}))
+    assert "no place for: 3." in student.drop(json.dumps(notebook))
+    images["my proof.gif"] = {"image/png": "AAAA"}
+    cells["answer-2"].attachments = images
+    student.tab.once("dialog", lambda dialog: dialog.dismiss())
+    assert student.drop(json.dumps(notebook)) == "Nothing was changed."

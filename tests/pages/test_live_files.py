@@ -7,11 +7,13 @@ import re
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
 from sphinx.errors import SphinxError
 
+from softmaxlab.i18n.messages import MESSAGES, entries
 from softmaxlab.lab import assignment, report
 from softmaxlab.runtime import archives
 from softmaxlab.runtime.releases import Unavailable
@@ -44,13 +46,13 @@ print(json.dumps(results))
 """
 
 
-def request(source, earlier=(), check=None, imports="import numpy as np"):
+def request(source, earlier=(), check=None, imports="import numpy as np", **rest):
     def cell(text, **more):
         return {"id": "a", "title": "Task", "source": text, **more}
 
     cells = [cell(source), *([cell(check, verdict=True)] if check else [])]
     fields = {"earlier": [*map(cell, earlier)], "cells": cells}
-    return fields | {"imports": imports, "columns": 72}
+    return fields | {"imports": imports, "columns": 72} | rest
 
 
 @pytest.fixture
@@ -143,6 +145,15 @@ def test_an_answer_has_the_number_of_the_question_above_it():
     assert numbers == ["1", "12", "3", "4", "5", "6", "7"]
 
 
+def test_the_catalogue_has_every_sentence_of_the_scripts():
+    """Babel does not look inside a template literal."""
+    scripts = Path(page.__file__).with_name("static").glob("*.js")
+    text = "".join(each.read_text("utf-8") for each in scripts)
+    sentences = set(re.findall(r'\btr\(\s*"(.*?)"', text))
+    assert len(sentences) > 50
+    assert sentences <= entries(MESSAGES / "tools.live.po").keys()
+
+
 def test_no_solution_is_in_the_files_or_in_a_pages_data(shipped):
     text = "".join(each.read_text("utf-8") for each in shipped.rglob("*.py"))
     pages = json.dumps([page.live_cells(each) for each in NOTEBOOKS.values()])
@@ -161,7 +172,11 @@ def test_no_solution_is_in_the_files_or_in_a_pages_data(shipped):
         ("x = 1\ndef f(:", 'File "<Task>", line 2'),
         ("import sys\nsys.exit(3)", "SystemExit: 3"),
         ("def f(): f()\nf()", "RecursionError"),
-        ("np.ones(2) ^ 2", "t**2"),
+        ("np.ones(2) ^ 2", "X**d"),
+        ("def f():\nreturn 1", "by four more spaces"),
+        ("print((1)", "a missing bracket"),
+        ("exp(1)", "Check its spelling"),
+        ("def f():\n\u3000return 1", "full-width '\u3000'"),
         ("import no_such_package", session.NO_MODULE),
     ],
 )
@@ -169,6 +184,13 @@ def test_an_error_is_explained_without_the_librarys_frames(run, source, said):
     _, error = run(source)
     assert said in error
     assert ".py" not in error
+
+
+def test_a_report_says_what_is_missing_from_it(run):
+    answer = nbformat.v4.new_markdown_cell("![proof](photo.png)")
+    cells = [nbformat.v4.new_code_cell('NAME = ""'), answer]
+    shown, _ = run("", report={"cells": cells})
+    assert "Give your name" in shown and "'photo.png' is not here" in shown
 
 
 def test_a_run_keeps_nothing_from_the_last(run):

@@ -19,7 +19,8 @@ import numpy as np
 from softmaxlab import lab
 from softmaxlab.i18n import marktr, tr
 from softmaxlab.lab import report
-from softmaxlab.runtime.cells import Output, Shell
+from softmaxlab.lab.errors import remedy
+from softmaxlab.runtime.cells import Output, Shell, punctuation_hint
 from tools.live.training import train
 
 # A loop that prints or displays must not freeze the page, or bury its result.
@@ -28,13 +29,20 @@ NO_MODULE = marktr(
     "Only NumPy, SymPy and the book's mathematics run in the page. For anything else, "
     "download the notebook."
 )
-# Python raises these before any of the library's code can explain them.
+# What the lab's remedies do not cover. The first that fits an error is shown.
 HINTS = {
     "loop of ufunc does not support argument": marktr(
         "On a SymPy symbol, use sp.exp and sp.log, not NumPy's."
     ),
-    r"for \^|ufunc 'bitwise_xor'": marktr("In Python, a power is written t**2."),
     "No module named": NO_MODULE,
+    "^(IndentationError|TabError)": marktr(
+        "Indent the lines under a def, for, while or if by four more spaces, and start "
+        "the lines of one block in the same column."
+    ),
+    "^SyntaxError": marktr(
+        "Python cannot read this line. Look for a missing bracket, quote, comma or "
+        "colon, here and in the line before."
+    ),
 }
 
 
@@ -111,10 +119,15 @@ class Session:
         return not cell.get("verdict") or bool(value)
 
     def explain(self, error: BaseException, start: str, cell_id: str | None) -> None:
-        hints = [hint for key, hint in HINTS.items() if re.search(key, str(error))]
-        if isinstance(error, NameError) and error.name in self.imports:
-            hints += [] if error.name in self.shell.names else [NO_MODULE]
-        lines = [start, self.shell.traceback(error).rstrip(), *map(tr, hints)]
+        text = f"{type(error).__name__}: {error}"
+        hints = [hint for key, hint in HINTS.items() if re.search(key, text)]
+        absent = self.imports.keys() - self.shell.names
+        if isinstance(error, NameError) and error.name in absent:
+            hints.append(NO_MODULE)
+        if remedy(text) != remedy(""):  # its general advice is about a check's input
+            hints.append(remedy(text).advice)
+        hint = tr(hints[0]) if hints and not punctuation_hint(error) else ""
+        lines = [start, self.shell.traceback(error).rstrip(), hint]
         output = {"output_type": "error", "ename": type(error).__name__}
         output |= {"evalue": str(error)[:500], "traceback": [*filter(None, lines)]}
         self.send(id=cell_id, output=output)
@@ -151,11 +164,16 @@ def passing_functions(request: dict) -> dict:
 
 def run(message: str, send: Callable[[str], None]) -> str:
     """Answer a request. Both are JSON, as is what goes to ``send`` meanwhile."""
-    if "report" in (request := json.loads(message)):
-        from softmaxlab.lab.assignment import report_html
-
-        return json.dumps({"html": report_html(request["report"])})
+    request = json.loads(message)
     session, report.WIDTH = Session(request, send), request["columns"]
+    if "report" in request:
+        from softmaxlab.lab.assignment.page import report_html, unfinished
+
+        session.shown_as = "report"
+        with session.shell.active():  # it warns of what it cannot typeset
+            for advice in dict.fromkeys(unfinished(request["report"])):
+                print(advice)
+            return json.dumps({"html": report_html(request["report"])})
     if request.get("warm"):  # do the imports, and read the Chinese messages
         import_module("softmaxlab.lab.checking")
         if archives_needed(message):

@@ -57,7 +57,7 @@ def punctuation_hint(error: BaseException) -> str:
     if plain == typed:
         return ""
     return tr(
-        "Python cannot read the full-width {typed!r}. Switch the keyboard to English, "
+        "Python cannot read the full-width '{typed}'. Switch the keyboard to English, "
         "and type {plain!r}.",
         typed=typed,
         plain=plain,

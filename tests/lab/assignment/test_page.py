@@ -9,8 +9,7 @@ from bs4 import BeautifulSoup
 
 from benchmarks.assignment import filled_in
 from softmaxlab.i18n.messages import LANGUAGE
-from softmaxlab.lab.assignment import report_html
-from softmaxlab.lab.assignment.page import unfinished
+from softmaxlab.lab.assignment.page import report_html, unfinished
 
 
 def page_of(notebook):

@@ -26,6 +26,10 @@ def test_a_formula_sets_no_link_style_or_name(command, around):
     assert "fixed" not in str([element.attrs for element in page.select("*")])
 
 
+def test_a_typed_line_stays_a_line():
+    assert len(typeset("1、第一点\n2、第二点")("br")) == 1
+
+
 def test_a_formula_keeps_its_layout():
     page = typeset(
         r"$$\begin{aligned} a &= \binom{n}{k} \\ &= \mathrm{d} \end{aligned}$$"

@@ -28,6 +28,15 @@ class Cell {
     write(this.key, text === this.inherited ? null : text);
   }
 
+  // The images that were pasted into an answer in JupyterLab, as a notebook holds them.
+  get attachments() {
+    return JSON.parse(read(`${this.key}/attachments`)) ?? undefined;
+  }
+
+  set attachments(images) {
+    write(`${this.key}/attachments`, images ? JSON.stringify(images) : null);
+  }
+
   get isEdited() {
     return this.text !== this.original;
   }

@@ -85,7 +85,7 @@ function makeEditor(cell, parent, run) {
     lineWrapping: true,
     viewportMargin: Infinity,
     inputStyle: "contenteditable", // which screen readers and phones can follow
-    screenReaderLabel: `${tr("Python code: {title}", cell)}. ${KEYS}`,
+    screenReaderLabel: [tr("Python code: {title}", cell), KEYS].join(". "),
     extraKeys: { Tab: false, "Shift-Tab": false, "Shift-Enter": run, "Ctrl-Enter": run, "Cmd-Enter": run },
   });
   Object.assign(editor.getInputField(), { role: "textbox", ariaMultiLine: "true" });

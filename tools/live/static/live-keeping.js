@@ -1,7 +1,7 @@
 // Says where the work is kept, downloads it, and opens it again.
-import { button, fingerprint, joined, make, page, setText, tr } from "./live-base.js";
+import { button, fingerprint, make, page, setText, tr } from "./live-base.js";
 import { editable } from "./live-cells.js";
-import { bookNotebook, filledIn, workIn } from "./live-notebook.js";
+import { bookNotebook, filledIn, leftOut, workIn } from "./live-notebook.js";
 import { isSaved, onChange, read, write } from "./live-storage.js";
 
 const LARGEST_FILE = 50e6; // bytes
@@ -62,22 +62,23 @@ async function open(file) {
   }
   const typed = work.filter(({ text }) => text !== null);
   if (!typed.length && !work.some(({ result }) => result)) return tr("{name} holds no work for this page. Nothing was changed.", file);
-  const titles = typed.filter(({ cell, text }) => cell.isEdited && cell.text !== text).map(({ cell }) => `• ${cell.title}`);
+  const differs = ({ cell, text, attachments }) => cell.text !== text || JSON.stringify(cell.attachments) !== JSON.stringify(attachments);
+  const titles = typed.filter((each) => each.cell.isEdited && differs(each)).map(({ cell }) => `• ${cell.title}`);
   const question = tr("This browser has other work, which may be newer, in these places. Replace it with what is in {name}?", file);
   if (titles.length && !confirm([question, ...titles].join("\n"))) return tr("Nothing was changed.");
 
-  for (const { cell, text } of typed) cell.text = text;
+  for (const { cell, text, attachments } of typed) Object.assign(cell, { attachments, text });
   for (const { cell, result } of work) {
     if (result && !cell.console.isCurrent) write(cell.resultKey, JSON.stringify(result));
   }
   if (editable.every((cell) => !cell.isEdited || typed.some((each) => each.cell === cell))) write(DOWNLOADED, workFingerprint());
 
-  const used = [...work.map(({ found }) => found), ...(await theBook().catch(() => notebook)).cells].map(({ id }) => id);
   const isOfThisPage = work.some(({ cell, found }) => cell.id === found.id);
-  const others = notebook.cells.filter((each) => !used.includes(each.id) && joined(each.source).trim() && each.metadata?.tags === undefined);
+  const others = leftOut(notebook, work, await theBook().catch(() => ({ cells: [] })));
   const opened = tr("Opened {name}. Cells restored: {count}.", { name: file.name, count: typed.length });
   if (!isOfThisPage || !others.length) return opened;
-  return `${opened} ${tr("Other cells, which this page has no place for: {count}. Keep the file for them.", { count: others.length })}`;
+  const warning = tr("Added or changed cells that this page has no place for: {count}. They will not be in its report or its download, so keep this file.", { count: others.length });
+  return `${opened} ${warning}`;
 }
 
 export function keepingBox() {

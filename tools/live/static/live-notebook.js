@@ -19,11 +19,13 @@ export function filledIn(book) {
   for (const target of firstEdited < 0 ? [] : notebook.cells.slice(firstEdited)) {
     if (target.outputs && !target.metadata.tags?.includes("solution")) Object.assign(target, { outputs: [], execution_count: null });
   }
+  for (const target of notebook.cells) target.metadata.live = { original: fingerprint(joined(target.source)) };
   for (const cell of editable) {
     const target = byId.get(cell.id);
     const lead = joined(target.source).match(LEAD)?.[0] ?? "";
     if (cell.is("live")) target.source = cell.text;
     else if (cell.text.trim()) target.source = (STARTS_A_BLOCK.test(cell.text) ? `${lead.trim()}\n\n` : lead) + cell.text;
+    target.attachments = cell.attachments;
     target.metadata.live = { original: fingerprint(cell.original) };
     if (!cell.console?.isCurrent) continue;
     for (const id of [cell.id, cell.check?.id].filter(Boolean)) {
@@ -49,6 +51,16 @@ export function workIn(notebook) {
     const isWork = ![cell.original, cell.english].includes(text) && fingerprint(text) !== original;
     const outputs = (found.outputs ?? []).filter(Boolean).map((output) => ({ id: cell.id, output }));
     const kept = result && language === page.language && cell.is("experiment") && outputs.length;
-    return [{ cell, found, text: isWork ? text : null, result: kept ? { fingerprint: result, outputs, passed: true } : null }];
+    const attachments = cell.is("answer") && Object.keys(found.attachments ?? {}).length ? found.attachments : undefined;
+    return [{ cell, found, attachments, text: isWork ? text : null, result: kept ? { fingerprint: result, outputs, passed: true } : null }];
   });
+}
+
+// The cells that were added in JupyterLab, or changed there though the page has no editor for them.
+export function leftOut(notebook, work, book) {
+  const isLeftOut = ({ id, source, metadata }) => {
+    if (metadata?.live?.original) return metadata.live.original !== fingerprint(joined(source));
+    return !book.cells.some((each) => each.id === id) && joined(source).trim() && !metadata?.tags?.includes("guide");
+  };
+  return notebook.cells.filter((each) => !work.some(({ found }) => found === each) && isLeftOut(each));
 }

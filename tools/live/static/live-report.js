@@ -12,7 +12,7 @@ export function addReport(cell) {
   const console = new Console({
     label: tr("Make my report"),
     title: tr("Make my report"),
-    request: () => ({ report: filledIn(book) }),
+    request: () => ({ ...cell.request(), report: filledIn(book) }),
     fingerprint: () => fingerprint(editable.map((each) => each.text)),
     onResult: ({ html }) => {
       const link = fileLink(html, `${stem}-report.html`, "text/html");

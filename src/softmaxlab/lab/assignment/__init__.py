@@ -10,7 +10,6 @@ from softmaxlab._support.lazy import lazy_names
 if TYPE_CHECKING:
     from softmaxlab._support.divergence import DivergenceError
     from softmaxlab.lab.assignment.examples import load, page_files
-    from softmaxlab.lab.assignment.page import report_html
     from softmaxlab.lab.assignment.results import (
         Fold,
         can_train,
@@ -37,7 +36,6 @@ __all__ = [
     "read_answers",
     "read_assignment",
     "read_name",
-    "report_html",
     "show_accuracies",
     "show_comparison",
     "show_data",

@@ -88,7 +88,7 @@ def markdown_html(text: str, folder: Path | None, attachments: Json) -> str:
         address = tokens[at].attrs["href"]  # the book's pages are not beside a report
         return f'<a href="{escape(address)}">' if _ON_THE_WEB.match(address) else "<a>"
 
-    parser = MarkdownIt("js-default").use(amsmath_plugin)
+    parser = MarkdownIt("js-default", {"breaks": True}).use(amsmath_plugin)
     parser.use(dollarmath_plugin, double_inline=True, allow_labels=False)
     parser.add_render_rule("image", image)
     parser.add_render_rule("link_open", link)
