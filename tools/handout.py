@@ -60,14 +60,12 @@ def notebook_for(dataset: str, target: str | int) -> NotebookNode:
 
 def find_data(name: str, target: str | int) -> tuple[Path | None, str]:
     """A dataset's file, unless the package has the dataset, and its credit."""
-    if name in STUDIES:
-        return locate(STUDIES[name].file), load_dataset(name).credit
-    if name in INSTALLED or name in TOYS:
-        return None, load_dataset(name).credit
-    if not Path(name).suffix:
-        known = ", ".join([*STUDIES, *INSTALLED, *TOYS])
+    if Path(name).suffix:
+        return read_table(name, target).source, ""  # fail here, and not in class
+    if name not in (known := [*STUDIES, *INSTALLED, *TOYS]):
         raise ValueError(f"--data takes a file or one of {known}, not {name!r}.")
-    return read_table(name, target).source, ""  # fail here, and not in class
+    file = locate(STUDIES[name].file) if name in STUDIES else None
+    return file, load_dataset(name).credit
 
 
 def instructions(wheel: str) -> str:

@@ -33,7 +33,8 @@ def test_its_name_and_answers_are_read():
 
 
 @pytest.mark.notebook
-def test_its_report_keeps_the_students_settings_cells_and_images(tmp_path):
+def test_its_report_keeps_the_students_settings_cells_and_images(tmp_path, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # workers would take longer to start
     notebook = nbformat.read(FILE, 4)
     for cell in notebook.cells:
         for old, new in EDITS.items():
