@@ -550,6 +550,7 @@ WRONG = {
         ("wrong step", loop(rates=lambda rate, t, *_: rate * 0.99**t)),
         ("wrong step", loop(gradient=lambda W, X, y: grad(0 * W, X, y))),
         ("wrong step", loop(gradient=lambda W, X, y: grad(W, X, y) + 0.01 * W)),
+        ("wrong step", loop(gradient=lambda *given: grad(*given).clip(-10, 10))),
         ("steps off by one", loop(count=lambda steps, N, B: steps - 1)),
         ("steps off by one", loop(count=lambda steps, N, B: steps + 1)),
         ("only one step", loop(count=lambda *_: 1)),

@@ -34,6 +34,7 @@ MOODLE = {
     "Zip_14_assignsubmission_file/all.zip": zipped(
         {"x/w.ipynb": USES_HELPERS, "x/helpers.py": CODE, "__MACOSX/x/._w.ipynb": ""}
     ),
+    "Pad_17_assignsubmission_file/w.ipynb.json": USES_HELPERS,
     "Pdf_15_assignsubmission_file/report.pdf": "",
     "Torn_16_assignsubmission_file/all.zip": "PK",
 }
@@ -52,6 +53,7 @@ LAYOUTS = [
             ("Li Wei", "12"): ["b.py"],
             ("李雷", "13"): ["my_work.py"],
             ("Zip", "14"): ["x/w.ipynb"],
+            ("Pad", "17"): ["w.ipynb"],
             ("Pdf", "15"): [],
             ("Torn", "16"): [],
         },
@@ -80,8 +82,8 @@ LAYOUTS = [
         {("ann", ""): ["ann.py"], ("bo", ""): ["v1.py", "v2.py"]},
     ),
     (
-        {"mon/ann.ipynb": named("A"), "mon/bo.ipynb": named("B"), "cy.py": CODE},
-        {("ann", ""): ["ann.ipynb"], ("bo", ""): ["bo.ipynb"], ("cy", ""): ["cy.py"]},
+        {"al/1.ipynb": named("Al"), "al/2.ipynb": named("Al Li"), "cy.py": CODE},
+        {("al", ""): ["1.ipynb", "2.ipynb"], ("cy", ""): ["cy.py"]},
     ),
     (
         {"Eve_1_assignsubmission_file_Ann_2_assignsubmission_file_a.py": CODE},

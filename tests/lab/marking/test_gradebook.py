@@ -176,6 +176,30 @@ def test_a_total_follows_the_marks_unless_it_was_typed(course):
     assert course.rows()[1]["total"] == "15"
 
 
+def test_moodle_gets_the_total_that_the_student_reads_and_no_impossible_one(course):
+    nothing, ann, lei = course.rows()
+    answers = dict.fromkeys(QUESTIONS, "1")
+    nothing["total"] = "740"
+    course.save([nothing, ann | answers | {"Grade": "18. Mai"}, lei | {"Grade": "50"}])
+    course.run()
+    nothing, ann, lei = course.rows()
+    assert [row["Grade"] for row in (nothing, ann, lei)] == ["", "16", "50"]
+    assert nothing["total"] == "740" and "not a valid mark: total" in nothing["flags"]
+    assert "changed by you: Grade" in lei["flags"]
+    for number, total in ((3, 0), (1, 16), (2, 50)):
+        assert f": {total} / 100" in course.letter(number).read_text("utf-8-sig")
+
+
+def test_a_task_that_was_marked_by_hand_is_no_longer_promised(course):
+    promise = "not marked automatically"
+    assert promise in course.letter(2).read_text("utf-8-sig")
+    assert promise not in (course.out / "mistakes.csv").read_text("utf-8-sig")
+    course.save([row | {"loss": "3"} for row in course.rows()])
+    course.run()
+    letter = course.letter(2).read_text("utf-8-sig")
+    assert "loss: 3 / 3" in letter and promise not in letter
+
+
 def test_the_marks_are_the_assignments_own(course, tmp_path):
     text = ASSIGNMENT.read_text("utf-8").replace(
         "`cross_terms` | 6", "`cross_terms` | 2"

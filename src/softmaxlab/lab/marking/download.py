@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,6 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from softmaxlab.i18n import tr
 from softmaxlab.lab.assignment.cells import source_of, tags_of
-from softmaxlab.lab.assignment.submission import read_name
 
 LARGEST_MEGABYTES = 50
 _MOST_FILES = 1000  # in a student's own zip
@@ -152,7 +150,6 @@ def _owners(files: list[File]) -> Iterator[tuple[Student, File]]:
     is_canvas = len(people) == len({id_ for _, id_ in people}) > 1
     is_canvas &= 2 * len(canvas) > len(files)
     wrappers = _wrappers([file.name for file in files])
-    groups = _groups(files, wrappers + 1)
     for file in files:
         moodle = _MOODLE.search(file.path)
         if match := moodle or (is_canvas and _CANVAS.search(file.path)):
@@ -161,10 +158,10 @@ def _owners(files: list[File]) -> Iterator[tuple[Student, File]]:
             name = re.sub(r"-\d+\.py$", ".py", match["file"])
         else:
             first, *rest = file.name.parts[wrappers:]
-            if first in groups and rest:
-                first, *rest = rest
             student = Student(first if rest else PurePosixPath(first).stem)
             name = "/".join(rest) or first
+        # Some browsers and editors add an extension to a notebook that they save.
+        name = re.sub(r"\.ipynb\.(json|txt)$", ".ipynb", name)
         yield student, replace(file, name=PurePosixPath(name))
 
 
@@ -176,16 +173,6 @@ def _wrappers(names: list[PurePosixPath]) -> int:
             break
         depth += 1
     return min([depth, *(len(name.parts) - 1 for name in names)])
-
-
-def _groups(files: list[File], depth: int) -> set[str]:
-    """Return the folders at this depth whose notebooks have several students' NAMEs."""
-    names = defaultdict(set)
-    for file in files:
-        if file.name.suffix == ".ipynb" and len(file.name.parts) > depth:
-            with suppress(UnreadableError):
-                names[file.name.parts[depth - 1]].add(read_name(file.notebook()))
-    return {folder for folder in names if len(names[folder] - {""}) > 1}
 
 
 def _unpacked(file: File) -> list[File]:

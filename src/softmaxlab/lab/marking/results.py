@@ -26,7 +26,7 @@ from softmaxlab.lab.marking.gradebook import (
     as_text,
     write_text,
 )
-from softmaxlab.lab.marking.submission import Marked
+from softmaxlab.lab.marking.submission import NEEDS_LIBRARY, Marked
 
 # What Moodle's grading worksheet must have: mod/assign/feedback/offline.
 _MOODLE = ("Identifier", "Grade", "Last modified (grade)")
@@ -144,27 +144,35 @@ def _enter(
     digest = hashlib.sha256(ascii(student.id or student.name.casefold()).encode())
     row[KEY] = f"k{digest.hexdigest()[:10]}"
     typed = book.typed(row, (each.path for each in student.files))
+    # A spreadsheet with decimal commas makes a date of a grade such as 18.5.
+    if as_number(typed.get("Grade", "")) is None:
+        typed.pop("Grade", None)
 
     blank = [c for c in questions if c not in map(_column, entry.answered)]
-    for column, most in worth.items():
-        cell = typed.get(column) or row[column] or ("0" if column in blank else "")
+    limits = {**worth, **dict.fromkeys(("total", "Grade"), sum(worth.values()))}
+    for column, most in limits.items():
+        cell = typed.get(column) or row.get(column) or ("0" if column in blank else "")
         if (mark := as_number(cell)) is not None and 0 <= mark <= most:
             entry.marks[column] = mark
-    added, total = sum(entry.marks.values()), as_number(typed.get("total", ""))
-    entry.total, row["total"] = added if total is None else total, book.number(added)
-    entry.comment, unsettled = typed.get("comment", ""), worth.keys() - entry.marks
+    invalid = [c for c in limits if c in typed and c not in entry.marks]
+    unsettled = worth.keys() - entry.marks
+    added = sum(entry.marks.get(column, 0) for column in worth)
+    entry.total = entry.marks.get("Grade", entry.marks.get("total", added))
+    entry.comment, row["total"] = typed.get("comment", ""), book.number(added)
 
-    ours = {c: as_number(row[c]) for c in (*tasks, "total") if row[c] and c in typed}
+    ours = {c: as_number(row[c]) for c in tasks if row[c]}
+    ours |= {"total": round(added, 4), "Grade": round(added, 4)}
+    changed = [c for c in ours if c in typed and as_number(typed[c]) != ours[c]]
     flags = entry.flags | {
         tr("needs a library, so mark it"): [c for c in waiting if c in unsettled],
-        tr("not a valid mark"): [c for c in typed if c in unsettled],
-        tr("changed by you"): [c for c in ours if as_number(typed[c]) != ours[c]],
+        tr("not a valid mark"): invalid,
+        tr("changed by you"): [c for c in changed if c not in invalid],
         tr("blank"): blank if entry.result.reports else [],
     }
     found = [f"{flag}: {', '.join(items)}" for flag, items in flags.items() if items]
     row["flags"] = as_text(" | ".join(found))
     if student.on_moodle:  # it skips an empty grade, so a partial total never gets in
-        grade = "" if unsettled else f"{entry.total:g}"
+        grade = "" if unsettled or invalid else f"{entry.total:g}"
         row |= dict(zip(_MOODLE, (f"Participant {student.id}", grade, ""), strict=True))
     elif student.id:
         row["ID"] = student.id
@@ -177,14 +185,16 @@ def _letter(
     worth: Mapping[str, float],
     titles: Mapping[str, str],
 ) -> str:
-    total = tr("Total") if len(entry.marks) == len(worth) else tr("Total so far")
+    total = tr("Total") if worth.keys() <= entry.marks.keys() else tr("Total so far")
     lines = [entry.label, f"{total}: {entry.total:g} / {sum(worth.values()):g}"]
     lines += [tr("Marked file: {name}", name=entry.work.name)] if entry.work else []
     lines += ["", entry.comment, ""] if entry.comment else [""]
     for column, most in worth.items():
         mark = f"{entry.marks[column]:g}" if column in entry.marks else "…"
         lines.append(f"  {titles.get(column, column)}: {mark} / {most:g}")
-    return "\n".join([*lines, "", feedback(entry.result, tasks)])
+    by_hand = entry.marks.keys() & entry.result.needing_a_library()
+    judged = [task for task in tasks if task not in by_hand]
+    return "\n".join([*lines, "", feedback(entry.result, judged)])
 
 
 def _column(number: int) -> str:
@@ -206,7 +216,7 @@ def _mistakes(entries: Sequence[Entry], tasks: Sequence[str], separator: str) ->
         (report.task, tr(mistake))
         for entry in entries
         for report in entry.result.reports.values()
-        if report.slip and report.task in tasks
+        if report.slip and report.slip != NEEDS_LIBRARY.name and report.task in tasks
         for mistake in report.slip.split("; ")
     )
     rows = [

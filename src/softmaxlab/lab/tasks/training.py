@@ -180,12 +180,16 @@ class Training:
             if not agree(second.found, first.found, within=1e-9):
                 raise second.failed([RNG_IGNORED], first.found)
         _require_arguments_used(train)
-        for run in tiny:
-            _require_reachable(train, run, [])
-        _require_reachable(train, HUGE, [OVERFLOW])
+        for run in (*tiny, HUGE):
+            _require_reachable(train, run)
         _require_random_batches(train)
         _require_new_batches(train)
         _require_gradient_called(train)
+        try:  # last, since it takes longer than all the others
+            _require_even_draws(train, LONGEST)
+        except CheckFailedError:
+            if not train.history[-1].out_of_time:  # slow is not wrong
+                raise
 
 
 def _require_gradient_called(train: Candidate) -> None:
@@ -292,7 +296,7 @@ def _endings(start: Array, run: Run) -> Array:
     return W
 
 
-def _require_reachable(train: Candidate, run: Run, known: list[Mistake]) -> None:
+def _require_reachable(train: Candidate, run: Run) -> None:
     call, start = _call(train, run), _start(train, run)
     found = np.asarray(call.found)
     if np.abs(start).max() > LARGEST_START:
@@ -300,7 +304,7 @@ def _require_reachable(train: Candidate, run: Run, known: list[Mistake]) -> None
     endings = _endings(start, run)
     nearest = endings[np.abs(endings - found).max(axis=(1, 2)).argmin()]
     if np.abs(found - nearest).max() > 1e-5 * np.abs(nearest).max():
-        failure = call.failed(known or _diagnosis(train), nearest)
+        failure = call.failed(_diagnosis(train), nearest)
         note = tr("of all that SGD can reach from your start, the nearest is shown")
         raise replace(failure, evidence={**failure.evidence, tr("note"): note})
 
@@ -370,13 +374,14 @@ def _require_random_batches(train: Candidate) -> None:
         raise CheckFailedError(
             [NOT_RANDOM], comparison(tr("new rows for a new seed"), rows)
         )
+    _require_even_draws(train, MANY_STEPS)
+    if all(map(_is_a_slice, batches)):
+        expected = tr("rows from all over the dataset")
+        raise CheckFailedError([NEIGHBOURS], comparison(expected, rows))
 
-    try:
-        run, draws = LONGEST, _draws(train, LONGEST)
-    except CheckFailedError:
-        if not train.history[-1].out_of_time:
-            raise
-        run, draws = MANY_STEPS, _draws(train, MANY_STEPS)  # slow is not wrong
+
+def _require_even_draws(train: Candidate, run: Run) -> None:
+    draws = _draws(train, run)
     fair = run.steps * run.batch_size / len(run.X)
     tally = {"labels": run.labels, "batch_size": run.batch_size, "steps": run.steps}
     tally |= comparison(tr("about {n:.0f} draws of each row", n=fair), draws.round())
@@ -384,9 +389,6 @@ def _require_random_batches(train: Candidate) -> None:
         raise CheckFailedError([UNEVEN_STEPS], tally)
     if np.abs(draws - fair).max() > fair / 2:  # a short batch weighs more
         raise CheckFailedError([UNFAIR], tally)
-    if all(map(_is_a_slice, batches)):
-        expected = tr("rows from all over the dataset")
-        raise CheckFailedError([NEIGHBOURS], comparison(expected, rows))
 
 
 def _require_new_batches(train: Candidate) -> None:
