@@ -14,7 +14,8 @@ from pathlib import Path
 from softmaxlab import lab
 from softmaxlab.i18n import tr, trn, use_language
 from softmaxlab.lab.assignment import read_assignment
-from softmaxlab.lab.marking.folder import Marking
+from softmaxlab.lab.checking import SECONDS_PER_CALL
+from softmaxlab.lab.marking.folder import MEGABYTES, Marking
 from softmaxlab.lab.marking.gradebook import read_json, write_text
 from softmaxlab.lab.marking.results import write_results
 
@@ -37,12 +38,9 @@ def mark(options: argparse.Namespace) -> None:
             raise ValueError(tr("Keep {path} outside the submissions.", path=path))
     assignment = read_assignment(options.assignment)
     own = assignment.own_tasks + (own_tasks(options.tasks) if options.tasks else [])
-    limits = {name: getattr(options, name) for name in ("seconds", "megabytes")}
-    given = {name: limit for name, limit in limits.items() if limit is not None}
+    own = [*{task.name: task for task in own}.values()]
     known = read_json(out / ".verdicts.json")
-    marking = Marking(
-        [*{task.name: task for task in own}.values()], **given, known=known
-    )
+    marking = Marking(own, options.seconds, options.megabytes, known)
     with ExitStack() as stack:
         students = marking.students_in(root, stack)
         try:
@@ -72,6 +70,7 @@ def main(arguments: list[str] | None = None) -> None:
     add("--seconds", type=float, help="the CPU time of one call or statement")
     add("--megabytes", type=float, help="the memory of a submission")
     add("--language", choices=["en", "zh"], help="of the feedback")
+    parser.set_defaults(seconds=SECONDS_PER_CALL, megabytes=MEGABYTES)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a name's script
         sys.stdout.reconfigure(errors="replace")

@@ -195,8 +195,8 @@ def batches_before_start(X, y, rate, B, steps, rng):
     batches = rng.integers(len(X), size=(steps, B))
     W = rng.uniform(-0.1, 0.1, (X.shape[1], len(set(y))))
     for rows in batches:
-        print("loss", loss(W, X, y))
-        W -= rate * looped_grad(W, X[rows], y[rows])
+        print("batch", len(rows))
+        W -= rate * grad(W, X[rows], y[rows])
     return W
 
 

@@ -231,6 +231,7 @@ def test_the_feedback_says_what_went_wrong_elsewhere(marked):
     assert "full-width '，'" in " ".join(feedback["once.ipynb"].split())
     assert "stopped: out of memory" in feedback["limits.ipynb"]
     assert "MemoryError" in feedback["limits.ipynb"]
+    assert "stopped" not in feedback["untouched.ipynb"]  # the book's cells are sound
     assert "`scipy`" in feedback["borrows.ipynb"]
 
 

@@ -96,8 +96,8 @@ class Marking:
     """
 
     own_tasks: list[Task]
-    seconds: float = SECONDS_PER_CALL
-    megabytes: float = MEGABYTES
+    seconds: float
+    megabytes: float
     known: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -32,6 +32,7 @@ class Guest:
         self.exchange, self.cpu, self.checking_seconds = exchange, cpu, 0.0
         self.job, self.shell = self.tell("ready"), Shell()
         self.functions: dict[str, Any] = {}  # the last that had each task's name
+        self.unset: set[str] = set()  # names that a placeholder left without a value
 
     def tell(self, *message: object) -> Any:
         """Send the marker a message, and return its reply."""
@@ -108,7 +109,10 @@ class Guest:
         except OutOfTime:
             self.tell("slow")
         except BaseException as error:
-            if not USED:  # or else a placeholder is to blame
+            if USED or (isinstance(error, NameError) and error.name in self.unset):
+                names = (n for n in ast.walk(node) if isinstance(n, ast.Name))
+                self.unset |= {n.id for n in names if isinstance(n.ctx, ast.Store)}
+            else:
                 self.tell("failed", f"{type(error).__name__}: {error}"[:200])
         for task in self.job["tasks"]:
             if callable(function := self.shell.names.get(task)):
