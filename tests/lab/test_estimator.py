@@ -1,5 +1,6 @@
 """The student's functions, joined by lab.classifier, do what the library does."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -151,7 +152,8 @@ lab.check("softmax", abs), lab.classifier({})
 print(*{name.split(".")[0] for name in set(sys.modules) - before})
 """
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    others = {name for name in loaded if "cython" not in name} - sys.stdlib_module_names
+    others = {name for name in loaded if not re.search("cython|_missing_stdlib", name)}
+    others -= sys.stdlib_module_names
     assert others == {"numpy", "softmaxlab"}
 
 

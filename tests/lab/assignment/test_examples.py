@@ -25,6 +25,7 @@ try:
 except ValueError as error:
     refusal = str(error)
 loaded = {name.split(".")[0] for name in set(sys.modules) - before}
+loaded.discard("_missing_stdlib_info")  # Python 3.15's own
 print(json.dumps([outputs, refusal, [*loaded - sys.stdlib_module_names]]))
 """
 

@@ -110,7 +110,7 @@ def _parts(cell: Json, folder: Path | None, with_code: bool) -> Iterator[str]:
     text, tags = source_of(cell), tags_of(cell)
     if cell["cell_type"] == "markdown":
         if "answer" in tags:
-            text = without_prompt(text) or f"*{tr('No answer.')}*"
+            text = without_prompt(text) or tr("*No answer.*")
         elif "exercise" in tags:
             text = "\n".join(re.findall(r"(?m)^#+ .*", text))
         if language() == "zh" and "answer" not in tags:
@@ -126,7 +126,8 @@ def _parts(cell: Json, folder: Path | None, with_code: bool) -> Iterator[str]:
             out for out in cell.get("outputs", []) if out.get("name") != "stderr"
         ]
         if "experiment" in tags and not outputs:
-            yield f'<p class="skipped">{tr("This experiment has not been run.")}</p>'
+            skipped = tr("This experiment has not been run.")
+            yield f'<p class="skipped">{skipped}</p>'
         yield from (_output_html(o, folder) for o in outputs if kind_of(o) != "advice")
 
 

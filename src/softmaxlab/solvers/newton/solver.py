@@ -103,8 +103,8 @@ class Newton:
         n_weights = n_columns * n_classes
         # Two copies of X′, the line search's scores, and a step's vectors.
         numbers = 2 * n_rows * n_columns + 7 * n_rows * n_classes + 10 * n_weights
-        if penalty.strength == 0:  # the orthogonal columns, and the maps to them
-            numbers += (n_rows + 5 * min(n_rows, n_columns)) * n_columns
+        if penalty.strength == 0:  # LAPACK's copy, the orthogonal columns, their maps
+            numbers += (2 * n_rows + 5 * min(n_rows, n_columns)) * n_columns
         if isinstance(penalty, L1) and penalty.strength > 0:
             # An optimum needs no more weights for a class than there are examples.
             side = min(min(n_columns, n_rows) * n_classes, MAX_WEIGHTS)
