@@ -11,7 +11,7 @@ import numpy as np
 
 from softmaxlab._support.arrays import Array
 from softmaxlab.i18n import tr
-from softmaxlab.lab.attempt import IN_PLACE, Attempt, Candidate, agree
+from softmaxlab.lab.attempt import Attempt, Candidate, agree
 from softmaxlab.lab.calling import Arguments
 from softmaxlab.lab.errors import remedy, source_line
 from softmaxlab.lab.report import CheckFailedError, Mistake, comparison
@@ -105,7 +105,7 @@ class Formula:
             N = len(ordinary[-1]["X"])
             evidence = {tr("at"): source_line(at), **comparison((N,), (N, N))}
             raise CheckFailedError([BROADCAST], evidence)
-        failures = [call.overwrote() for call in calls if call.changed][:1]
+        failures = [call.overwrote() for call in calls if call.changed]
         steps: Mapping[str, Any] | None = {}
         for call in calls:
             expected = self.expected(call.arguments)
@@ -197,8 +197,7 @@ class Formula:
             if not agree(call.found, expected, self.edge_tolerance):
                 named.add(mistake)
                 yield call.failed([mistake], expected)
-            elif call.changed and IN_PLACE not in named:
-                named.add(IN_PLACE)
+            elif call.changed:
                 yield call.overwrote()
 
 

@@ -3,7 +3,6 @@
 import inspect
 import re
 import time
-from collections import Counter
 from dataclasses import dataclass, field
 from math import comb
 from typing import Any
@@ -75,8 +74,8 @@ class Marker:
         self.reports: dict[str, Report] = {}
         self.notes: dict[str, None] = {}  # an ordered set
         self.syntax_errors: dict[str, str] = {}
-        # The steps that a later sandbox need not repeat: a place, a task, and a count.
-        self.done: set[tuple[str, str, int]] = set()
+        # The steps that a later sandbox need not repeat: a place, and any task there.
+        self.done: set[tuple[str, str]] = set()
         self.seconds_left = _CALLS_PER_SUBMISSION * seconds + 4 * _SPARE_SECONDS
 
     def mark(self, megabytes: float) -> Marked:
@@ -90,11 +89,9 @@ class Marker:
             n: self.reports[n] if n in self.reports else self._absent(n, cause)
             for n in self.checkers
         }
-        errors = [*self.syntax_errors.values()]
         shown = "".join(report.details for report in reports.values())
-        notes = [text for text in errors if text not in shown] + [
-            *map(wrap, self.notes)
-        ]
+        notes = [text for text in self.syntax_errors.values() if text not in shown]
+        notes += map(wrap, self.notes)
         return Marked(reports, notes[:_MOST_NOTES])
 
     def _run(self) -> Mistake | None:
@@ -103,15 +100,7 @@ class Marker:
             f"{f.__module__}.{f.__name__}": inspect.getsource(f) for f in _HELPERS
         }
         reply: Any = self.job | {"tasks": [*self.checkers], "helpers": helpers}
-        seen: Counter[tuple[str, str]] = Counter()
-        place, step, n_slow = "", ("", "", 0), 0
-
-        def is_new(task: str) -> bool:
-            nonlocal step
-            seen[place, task] += 1
-            step = place, task, seen[place, task]
-            return step not in self.done
-
+        skipped, place, n_slow = set(self.done), "", 0
         try:
             self._allow(self.seconds)
             while True:
@@ -122,18 +111,17 @@ class Marker:
                             return None
                         place = tr("{cell}, line {n}", cell=cell.strip("<>"), n=line)
                         # Each slow statement leaves the next less, so many end soon.
-                        reply = is_new("") and self.seconds / (1 + n_slow)
+                        share = self.seconds / (1 + n_slow)
+                        reply = (place, "") not in skipped and share
                         self._allow(self.seconds)
                     case "check", str(task), has_its_name if task in self.checkers:
-                        statement = step
-                        if is_new(task):
-                            self.done.add(step)
-                            self._judge(task, has_its_name)
-                        step = statement
+                        if (place, task) not in skipped:
+                            self.done.add((place, task))
+                            if ended := self._judge(task, has_its_name):
+                                return ended
                     case "unchecked", str(task) if task in self.checkers:
-                        if task not in self.reports:
-                            step = place, task, 0
-                            self._judge(task, True)
+                        if task not in self.reports and (ended := self._judge(task)):
+                            return ended
                     case "unreadable", str(cell), str(error), str(line), int(offset):
                         hint = punctuation_hint(SyntaxError("", ("", 1, offset, line)))
                         self.syntax_errors[cell] = f"{error[-999:]}{wrap(hint)}".strip()
@@ -149,14 +137,14 @@ class Marker:
                         raise EndedError(sandbox.TOO_LARGE if full else sandbox.CRASHED)
         except EndedError as error:
             cause: Mistake = error.args[0]
-            if step in self.done and not step[1]:  # it fails before any statement
+            if (place, "") in skipped:  # leaving it out did not help
                 self.seconds_left = 0
-            elif not step[1]:  # a statement, and not a task, whose report has the cause
-                self.done.add(step)
-                self._note(place, tr(cause.name))
+            self.done.add((place, ""))
+            self._note(place, tr(cause.name))
             return cause
 
-    def _judge(self, task: str, has_its_name: bool) -> None:
+    def _judge(self, task: str, has_its_name: bool = True) -> Mistake | None:
+        """Record a task's verdict. Return the mistake, if it ended the sandbox."""
         ended = None
         candidate = Candidate(self._call, self.seconds, variant=1)
         try:
@@ -174,9 +162,8 @@ class Marker:
         # Trying out another function under a task's check takes no pass away.
         if has_its_name or report or task not in self.reports:
             self.reports[task] = report
-        if ended:
-            raise EndedError(ended)
         self._allow(self.seconds)
+        return ended
 
     def _call(
         self, arguments: Arguments, seconds: float, stand_ins: StandIns, watched: bool
@@ -205,9 +192,8 @@ class Marker:
         for cell, error in self.syntax_errors.items():
             if re.search(rf"\bdef\s+{task}\b", self.job["cells"].get(cell, "")):
                 return CheckFailedError([SYNTAX_ERROR], error=error).report(task)
-        return CheckFailedError(
-            [sandbox.TOO_SLOW if cause else MISSING.of(name=task)]
-        ).report(task)
+        mistake = sandbox.TOO_SLOW if cause else MISSING.of(name=task)
+        return CheckFailedError([mistake]).report(task)
 
 
 def _answer(stand_in: Any, arguments: tuple[Any, ...]) -> object:

@@ -54,7 +54,7 @@ class Sizes(NamedTuple):
     N: int
     M: int  # the columns of X, with the ones
     K: int
-    example_weights: float  # their sum
+    example_weights: float  # their sum, which is the right divisor
     class_weights: float
 
 
@@ -65,11 +65,6 @@ def weights_and_sizes(
     weights = np.ones(W.shape[1]) if class_weights is None else class_weights
     M, K = W.shape
     return weights, Sizes(len(labels), M, K, weights[labels].sum(), weights.sum())
-
-
-def total_weight(sizes: Sizes) -> float:
-    """Return the right divisor, which without class weights is N."""
-    return sizes.example_weights
 
 
 OFF_BY_ONE: Fault = (LABELS_FROM_ONE, {"targets": lambda y, K: one_hot((y - 1) % K, K)})
@@ -92,11 +87,6 @@ WEIGHTED_MEAN_FAULTS: list[Fault] = [
 ]
 
 
-def no_more(n_classes: int, rng: np.random.Generator) -> Arguments:
-    """Return no further argument."""
-    return {}
-
-
 def some_class_weights(n_classes: int, rng: np.random.Generator) -> Arguments:
     """Return unequal class weights, whose sum is not K."""
     return {"class_weights": rng.permutation(n_classes) + 0.75}
@@ -105,7 +95,7 @@ def some_class_weights(n_classes: int, rng: np.random.Generator) -> Arguments:
 def batch_inputs(
     variant: int,
     far_apart: Mistake,
-    more: Callable[[int, np.random.Generator], Arguments] = no_more,
+    more: Callable[[int, np.random.Generator], Arguments] = lambda K, rng: {},
 ) -> Inputs:
     """Return (W, X, labels), with the arguments that ``more`` draws for K classes.
 

@@ -58,7 +58,7 @@ def gradient(
     weigh: Function = lambda weights, labels, Y: weights[labels, None],
     errors: Function = lambda S, Y, weights: (S - Y) * weights,
     chain: Function = lambda X, errors: X.T @ errors,
-    divisor: Function = batches.total_weight,
+    divisor: Function = lambda n: n.example_weights,
     sign: int = 1,
     finish: Function = lambda W, G: G,
 ) -> Array:

@@ -58,7 +58,7 @@ def _loss(
     smooth: Function = lambda Y, eps, K: Y + eps * (1 / K - Y),
     weigh: Function = np.take,
     total: Function = np.sum,
-    divisor: Function = batches.total_weight,
+    divisor: Function = lambda n: n.example_weights,
     sign: int = -1,
     base: float = math.e,
 ) -> Any:
