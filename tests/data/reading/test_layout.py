@@ -191,6 +191,11 @@ def test_a_subtotal_is_found_far_down(read, word):
     assert len(table.y) == 3000 and noted(table, "Skipped line 1502")
 
 
+def test_a_subtotal_in_the_last_column_is_no_class_but_may_name_a_column(read):
+    assert len(read(f"x,y,kind\n{LONG}900,300,Subtotal\n{LONG}").y) == 1000
+    assert list(read("x,Subtotal,kind\n" + LONG).X) == ["x", "Subtotal"]
+
+
 def test_a_sparse_column_past_an_empty_one_is_no_legend(read):
     rows = "".join(f"{'' if n % 3 else 1.5},,2.{n},{'ab'[n % 2]}\n" for n in range(30))
     assert list(read("a,,c,kind\n" + rows).X) == ["a", "c"]

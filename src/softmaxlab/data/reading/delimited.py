@@ -52,6 +52,8 @@ class Rows:
 
     def holding(self, text: str) -> Any:
         """Return the rows in which this text ends, wherever it is found."""
+        if not all(byte in self.content for byte in text.encode()):
+            return []  # one byte is sought far faster than a word
         found = re.finditer(re.escape(text.encode()), self.content)
         return self.starts.searchsorted([m.end() for m in found]) - 1
 

@@ -91,7 +91,9 @@ class Likeness:
         is_short = n.total() < self.usual and not n["usual"]
         for at, cell in enumerate(cells):
             if (total := _TOTAL.fullmatch(cell)) or _MEAN.fullmatch(cell):
-                fit = "odd" if total and total[2] else self._fit(at, cell)
+                if total and total[2]:
+                    return True
+                fit = self._fit(at, cell)
                 leads = total or (may_be_header and fit != "free")
                 if fit != "usual" and (is_short or (leads and not any(cells[:at]))):
                     return True
@@ -152,7 +154,7 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
                     is_data[row] = False
                     edges.append(row)
 
-    suspects = rows if like.step == 1 else np.intersect1d(rows, _totals(source))
+    suspects = rows if like.step == 1 else rows[np.isin(rows, _totals(source))]
     is_data[suspects] = [not like.is_unlike(row, False) for row in suspects]
     could_be_data = is_data.copy()
     take_out([-1, *np.flatnonzero(~is_data), len(is_data)])
@@ -188,9 +190,9 @@ def find_blocks(source: Rows, header: Any, known: set[str]) -> list[Block]:
 
 def _totals(source: Rows) -> Any:
     """Return the rows that may say "Total", unless so many do that it is a value."""
-    words = [word for word in ("otal", "OTAL", "计") if word.encode() in source.content]
-    found = (rows for rows in map(source.holding, words) if len(rows) <= _MOST_TOTALS)
-    return np.array([row for rows in found for row in rows], int)
+    found = map(source.holding, ("otal", "OTAL", "计"))
+    few = (rows for rows in found if len(rows) <= _MOST_TOTALS)
+    return np.array([row for rows in few for row in rows], int)
 
 
 def filled(cells: Any) -> int:
