@@ -411,6 +411,12 @@ CORPUS = {
         (delta(i, j) - delta(i, k)) * step(1 + z[j] - z[k]),
         delta(i, j) * step(1 + z[j] - z[k]),
     ),
+    "all but the first class": (
+        own_sum(exp(z[index]), 2, K),
+        z[i],
+        (1 - delta(i, 1)) * exp(z[i]),
+        exp(z[i]),
+    ),
     "any function": (f(a * t) ** 2, t, sp.diff(f(a * t) ** 2, t)),
 }
 

@@ -55,6 +55,11 @@ def test_the_explanation_shows_the_derivative_that_sympy_got():
     assert rf"{{\partial z_{{i}}}} = - \frac{{{above}}}{{{below}}}$." in text
 
 
+def test_the_derivative_is_shown_without_the_sum_of_a_label():
+    found = r"\frac{e^{z_{i}}}{\sum_{k=1}^{K} e^{z_{k}}} - y_{i}"
+    assert f"= {found}$." in explain(STATEMENTS["loss-by-score"])
+
+
 def test_the_explanation_names_what_a_mean_over_batches_rests_on():
     assert "different draws are independent" in explain(STATEMENTS["batch-variance"])
 

@@ -1,4 +1,5 @@
 """What the chapters use to put results on a page. The library never imports it."""
+# ruff: noqa: F401 (these are the package's names)
 
 from typing import TYPE_CHECKING
 
@@ -14,18 +15,5 @@ if TYPE_CHECKING:
     from softmaxlab.book.widget import Slider, show_widget
     from softmaxlab.i18n import use_language
 
-__all__ = [
-    "Slider",
-    "check_examples",
-    "claim",
-    "progress",
-    "say",
-    "show",
-    "show_source",
-    "show_table",
-    "show_widget",
-    "stored_result",
-    "stored_table",
-    "use_language",
-]
 __getattr__, __dir__ = lazy_names(__name__)
+__all__ = [name for name in __dir__() if name not in globals()]

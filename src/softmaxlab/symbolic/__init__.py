@@ -1,4 +1,5 @@
 """The book's formulas as SymPy objects, and what checks and prints them."""
+# ruff: noqa: F401 (these are the package's names)
 
 from typing import TYPE_CHECKING
 
@@ -49,50 +50,5 @@ if TYPE_CHECKING:
     from softmaxlab.symbolic.printing.typesetting import how_checked
     from softmaxlab.symbolic.statements import STATEMENTS
 
-__all__ = [
-    "STATEMENTS",
-    "W_",
-    "X_",
-    "B",
-    "DerivativeCheck",
-    "J",
-    "K",
-    "L",
-    "M",
-    "N",
-    "R",
-    "S",
-    "W",
-    "Y",
-    "Z",
-    "array",
-    "b",
-    "check_derivative",
-    "d",
-    "delta",
-    "describe",
-    "how_checked",
-    "i",
-    "j",
-    "k",
-    "loss",
-    "m",
-    "n",
-    "p",
-    "partial",
-    "q",
-    "rate",
-    "recall",
-    "s",
-    "shape",
-    "show_checked",
-    "strength",
-    "total",
-    "transpose",
-    "whole",
-    "x",
-    "x_",
-    "y",
-    "z",
-]
 __getattr__, __dir__ = lazy_names(__name__)
+__all__ = [name for name in __dir__() if name not in globals()]

@@ -1,7 +1,7 @@
 """A definition or a derivation, and the checks that it must pass to be printed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, takewhile
@@ -13,7 +13,8 @@ from softmaxlab.symbolic.definitions import gather
 from softmaxlab.symbolic.matrices import require_same_shape, shape
 from softmaxlab.symbolic.notation import MADE_FROM, partial
 from softmaxlab.symbolic.numeric.arithmetic import NoValue
-from softmaxlab.symbolic.numeric.compiling import Library, require_agreement
+from softmaxlab.symbolic.numeric.compiling import Library as Library
+from softmaxlab.symbolic.numeric.compiling import require_agreement
 from softmaxlab.symbolic.numeric.numerical_check import (
     Link,
     first_fault,
@@ -24,16 +25,6 @@ from softmaxlab.symbolic.restrictions import declaration, says
 from softmaxlab.symbolic.scope import Scope, Undecided
 from softmaxlab.symbolic.spelling import spelt
 from softmaxlab.symbolic.walking import head, names, reach, sources
-
-__all__ = [
-    "CheckFailed",
-    "Library",
-    "Meanings",
-    "Statement",
-    "Step",
-    "Steps",
-    "statement",
-]
 
 Sizes: TypeAlias = Mapping[Expr, int]
 Meanings: TypeAlias = dict[Expr, Expr]
@@ -164,9 +155,7 @@ class Statement:
                 continue
             if fault := first_fault(self.links, scope, seed):
                 number, reason = fault
-                with self._failing_as(
-                    f"Step {number} of {self.label!r} does not follow"
-                ):
+                with self._failing_at(number):
                     raise reason
 
     def prove(self) -> None:
@@ -182,9 +171,7 @@ class Statement:
                     _require_variables(step.formula, scope)
                     prover.require_defined(step.formula)
             for number, link in enumerate(self.links, 1):
-                with self._failing_as(
-                    f"Step {number} of {self.label!r} does not follow"
-                ):
+                with self._failing_at(number):
                     if not prover.proves(*link):
                         raise Undecided("no proof was found")
 
@@ -234,6 +221,9 @@ class Statement:
             require_same_shape(before.formula, after.formula)
             if after.relation != "=" and shape(after.formula) != (1, 1):
                 raise Undecided("matrices have no order")
+
+    def _failing_at(self, step: int) -> AbstractContextManager[None]:
+        return self._failing_as(f"Step {step} of {self.label!r} does not follow")
 
     @contextmanager
     def _failing_as(self, fault: str) -> Iterator[None]:

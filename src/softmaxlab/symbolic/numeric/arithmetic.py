@@ -15,13 +15,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from mpmath import MPContext
 from sympy import (
-    And,
     DiracDelta,
     Dummy,
     Expr,
     Float,
     Indexed,
-    Or,
     Piecewise,
     Product,
     Rational,
@@ -121,11 +119,6 @@ class Evaluator:
                 [self(condition.lhs, bound), -self(condition.rhs, bound)]
             )
             return bool(_COMPARISONS[condition.rel_op](excess, 0))
-        if isinstance(condition, And | Or):
-            combine = all if isinstance(condition, And) else any
-            return combine(self.holds(part, bound) for part in condition.args)
-        if condition in (S.true, S.false):
-            return bool(condition)
         truths = {r: self.holds(r, bound) for r in condition.atoms(Relational)}
         return bool(condition.xreplace(truths))
 
@@ -162,7 +155,7 @@ class Evaluator:
             inside = dict(zip(formula.variables, values, strict=True))
             return self._value(formula.expr, {**bound, **inside})
         if not isinstance(formula, Expr) or not all(a.is_scalar for a in formula.args):
-            raise NoValue(tr("it contains {formula}", formula=type(formula).__name__))
+            raise NoValue(f"it contains {type(formula).__name__}")
         return self._apply(formula, [self._value(part, bound) for part in formula.args])
 
     def _apply(self, formula: Expr, values: list[Value]) -> Value:

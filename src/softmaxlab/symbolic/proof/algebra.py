@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from sympy import Add, Dummy, Expr, Mul, Rational, S, exp
+from sympy import Add, Expr, Mul, Rational, S, exp
 
 from softmaxlab.i18n import tr
-from softmaxlab.symbolic.proof.terms import entry, kink, side, summed
 from softmaxlab.symbolic.scope import Undecided
 
 _MOST_TERMS = 5000  # in one expansion, which keeps a proof within seconds
@@ -79,8 +78,3 @@ def factorise(term: Expr) -> tuple[Expr, tuple[tuple[Expr, Expr], ...]]:
     if bracket.could_extract_minus_sign():
         number, bracket = -number, -bracket
     return number, (*common.items(), (bracket, Rational(1)))
-
-
-def stand_ins(term: Expr) -> dict[Expr, Expr]:
-    """Return a real symbol for each of the prover's own terms, which SymPy lacks."""
-    return {part: Dummy(real=True) for part in term.atoms(entry, summed, side, kink)}

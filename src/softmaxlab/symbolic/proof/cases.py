@@ -16,11 +16,10 @@ from sympy import (
     count_ops,
     default_sort_key,
     exp,
-    factor,
     simplify,
 )
 
-from softmaxlab.symbolic.proof.algebra import factorise, stand_ins
+from softmaxlab.symbolic.proof.algebra import factorise
 from softmaxlab.symbolic.proof.domain import NON_ZERO, POSITIVE, ZERO, Domain, Signs
 from softmaxlab.symbolic.proof.terms import (
     entry,
@@ -28,6 +27,7 @@ from softmaxlab.symbolic.proof.terms import (
     kink,
     opened,
     side,
+    summed,
     sums_in,
     unknowns,
 )
@@ -35,7 +35,6 @@ from softmaxlab.symbolic.proof.tidying import tidy
 
 Case: TypeAlias = tuple[Expr, Domain]
 _LARGEST_TO_SIMPLIFY = 200  # operations; SymPy's search can take minutes beyond that
-_MOST_VALUES = 12  # of an index that is tried value by value
 
 
 def has_sign(term: Expr, signs: Signs, domain: Domain, off_kinks: bool = False) -> bool:
@@ -51,12 +50,11 @@ def has_sign(term: Expr, signs: Signs, domain: Domain, off_kinks: bool = False) 
     cases = _split(term, domain, off_kinks)
     if cases is not None:
         return all(has_sign(part, signs, where, off_kinks) for part, where in cases)
-    return _by_search(smooth, signs, domain) or (
-        signs != NON_ZERO
-        and any(
-            has_sign(part, signs, where, off_kinks)
-            for part, where in _typical_terms(term, domain)
-        )
+    if signs == ZERO and _is_identity(smooth, domain):
+        return True
+    return signs != NON_ZERO and any(
+        has_sign(part, signs, where, off_kinks)
+        for part, where in _typical_terms(term, domain)
     )
 
 
@@ -68,20 +66,15 @@ def _by_algebra(term: Expr, signs: Signs, domain: Domain) -> bool:
     return domain.signs(term) <= signs or domain.signs(product) <= signs
 
 
-def _by_search(term: Expr, signs: Signs, domain: Domain) -> bool:
-    """Let SymPy look for an identity between functions, or for factors."""
-    names = stand_ins(term)
-    if signs != ZERO:
-        names |= {each: Dummy(real=True) for each in term.atoms(Function)}
+def _is_identity(term: Expr, domain: Domain) -> bool:
+    """Let SymPy look for an identity between functions that makes the term 0."""
+    names = {part: Dummy(real=True) for part in term.atoms(entry, summed, side, kink)}
     for each in [*names, *unknowns(term)]:
         if is_free(each) and domain.signs(each) == POSITIVE:
             names[each] = Dummy(positive=True)
     plain = term.xreplace(names)
     if count_ops(plain) > _LARGEST_TO_SIMPLIFY:
         return False
-    if signs != ZERO:
-        originals = {name: each for each, name in names.items()}
-        return domain.signs(factor(plain).xreplace(originals)) <= signs
     special = any(not isinstance(each, exp) for each in plain.atoms(Function))
     roots = any(not each.exp.is_Integer for each in plain.atoms(Pow))
     return (special or roots) and simplify(plain) == 0
@@ -93,18 +86,11 @@ def _split(term: Expr, domain: Domain, off_kinks: bool) -> list[Case] | None:
     if deltas := [each for each in switches if isinstance(each, KroneckerDelta)]:
         delta = min(deltas, key=default_sort_key)
         difference = delta.args[0] - delta.args[1]
+        apart = domain.given((difference, domain.signs(difference) - ZERO))
         return [
             _where_zero(difference, term.xreplace({delta: S.One}), domain),
-            (term.xreplace({delta: S.Zero}), domain.given((difference, NON_ZERO))),
+            (term.xreplace({delta: S.Zero}), apart),
         ]
-    for name in sorted(term.atoms(entry) | unknowns(term), key=default_sort_key):
-        is_array = any(each.args[0] == name for each in term.atoms(entry))
-        ends = None if is_array or not is_free(name) else domain.range_of(name)
-        if ends and all(end.is_Integer for end in ends):
-            values = range(int(ends[0]), int(ends[1]) + 1)
-            if len(values) <= _MOST_VALUES:
-                possible = [at for at in values if 0 in domain.signs(name - at)]
-                return [_where_zero(name - at, term, domain) for at in possible]
     if not switches:
         return None
 
@@ -127,11 +113,7 @@ def _split(term: Expr, domain: Domain, off_kinks: bool) -> list[Case] | None:
 def _where_signed(inside: Expr, sign: int, term: Expr, domain: Domain) -> Case:
     if sign == 0:
         return _where_zero(inside, term, domain)
-    domain = domain.given((inside, frozenset([sign])))
-    # An index can be left with one value, as m > M leaves m = M + 1.
-    if inside.is_integer and domain.signs(inside - sign) == ZERO:
-        return _where_zero((inside - sign).primitive()[1], term, domain)
-    return term, domain
+    return term, domain.given((inside, frozenset([sign])))
 
 
 def _where_zero(difference: Expr, term: Expr, domain: Domain) -> Case:
@@ -141,21 +123,18 @@ def _where_zero(difference: Expr, term: Expr, domain: Domain) -> Case:
     for number, name in sorted(parts, key=lambda p: domain.range_of(p[1]) is None):
         value = name - difference / number if number else name
         if (name.is_Symbol or isinstance(name, entry)) and not value.has(name):
-            facts = [(f.xreplace({name: value}), signs) for f, signs in domain.facts]
-            new = [fact for fact in facts if fact not in domain.facts]
-            return term.xreplace({name: value}), domain.given(*new)
+            return term.xreplace({name: value}), domain
     return term, domain
 
 
 def _is_seldom_zero(term: Expr, domain: Domain) -> bool:
     """Whether the term is 0 only on an edge, and not for a whole choice of indices."""
     entries = term.atoms(entry)
-    labels = {each for each in entries if each.args[0] in domain.one_hot}
-    if all(name.is_integer or name in domain.one_hot for name in unknowns(term)):
+    if all(name.is_integer for name in unknowns(term)):
         return False
     if any(not part.has(entry) for part in Add.make_args(term)):
         return True
-    return not labels and all(
+    return all(
         any(0 not in domain.signs(a - b) for a, b in zip(u.args, v.args, strict=True))
         for u, v in combinations(filter(is_free, entries), 2)
         if u.args[0] == v.args[0]

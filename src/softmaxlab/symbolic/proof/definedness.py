@@ -169,9 +169,7 @@ class Inspector:
         self, cases: Expr, indices: Indices, domain: Domain, smooth: bool
     ) -> None:
         if self.arithmetic and cases.args[-1].cond != S.true:
-            raise Undecided(
-                tr("the last case of {cases} must take all that remains", cases=cases)
-            )
+            raise Undecided(f"the last case of {cases} must take all that remains")
         for value, condition in cases.args:
             for relation in condition.atoms(Relational):
                 for part in relation.args:
@@ -192,26 +190,17 @@ class Inspector:
 
         if isinstance(formula, log):
             if not (len(formula.args) == 1 and has(formula.args[0], POSITIVE)):
-                raise Undecided(
-                    tr("what stands in {formula} may not be positive", formula=formula)
-                )
+                raise Undecided(f"what stands in {formula} may not be positive")
         elif formula.is_Pow:
             base, power = formula.args
             if self.unfold(power, indices).is_integer:
                 if not (has(power, NON_NEGATIVE) or has(base, NON_ZERO)):
-                    raise Undecided(tr("the denominator {base} may be 0", base=base))
+                    raise Undecided(f"the denominator {base} may be 0")
             elif not has(base, POSITIVE) and (
                 smooth or not (has(base, NON_NEGATIVE) and has(power, POSITIVE))
             ):
-                raise Undecided(
-                    tr(
-                        "what stands under the root in {formula} may be ≤ 0",
-                        formula=formula,
-                    )
-                )
+                raise Undecided(f"what stands under the root in {formula} may be ≤ 0")
         elif not isinstance(formula, _ALWAYS_DEFINED) and not (
             formula.is_Atom and formula.is_real
         ):
-            raise Undecided(
-                tr("{formula} is not known to be a real number", formula=formula)
-            )
+            raise Undecided(f"{formula} is not known to be a real number")

@@ -30,8 +30,6 @@ class Domain:
         The signs of a symbol, or of every entry of an array.
     ranges : dict
         The first and the last whole number that a symbol or an array's entry may be.
-    classes, one_hot : Expr, set
-        The number of classes, and the arrays whose last axis is a one-hot label.
     rows, drawn : Expr
         The number of examples, and the array of a batch's example numbers.
     """
@@ -39,8 +37,6 @@ class Domain:
     facts: tuple[tuple[Expr, Signs], ...]
     declared: Mapping[Expr, Signs]
     ranges: Mapping[Expr, tuple[Expr, Expr]]
-    classes: Expr
-    one_hot: frozenset[Expr]
     rows: Expr
     drawn: Expr
     outer: "Domain | None" = None  # the domain outside the sum over ``index``

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from sympy import Dummy, Expr, KroneckerDelta, S
 
-from softmaxlab.i18n import tr
 from softmaxlab.symbolic import matrices
-from softmaxlab.symbolic.notation import ONE_HOT, K, N, drawn
+from softmaxlab.symbolic.notation import ONE_HOT, K, N, drawn, k, total, y
 from softmaxlab.symbolic.proof.cases import has_sign
 from softmaxlab.symbolic.proof.definedness import Inspector
 from softmaxlab.symbolic.proof.domain import ANY, NON_NEGATIVE, POSITIVE, ZERO, Domain
 from softmaxlab.symbolic.proof.readable import readable
-from softmaxlab.symbolic.proof.terms import entry, kink, unknowns
+from softmaxlab.symbolic.proof.terms import entry, kink
 from softmaxlab.symbolic.proof.tidying import tidy
 from softmaxlab.symbolic.proof.unfolding import Indices, Unfolder
 from softmaxlab.symbolic.scope import Scope, Undecided
@@ -41,16 +40,15 @@ class Prover:
         """Whether the relation is shown to hold, wherever both sides are defined."""
         (first, second), indices, domain = self._typical_entries(left, right)
         difference = self._unfold(first, indices) - self._unfold(second, indices)
-        forms = [(difference, domain)]
-        if unknowns(difference) & domain.one_hot:
-            forms.append(_by_true_class(difference, domain))
-        signs, off_kinks = _SIGNS_OF_DIFFERENCE[relation], self._scope.off_kinks
-        return any(has_sign(term, signs, where, off_kinks) for term, where in forms)
+        term, domain = self._by_true_class(difference, domain)
+        signs = _SIGNS_OF_DIFFERENCE[relation]
+        return has_sign(term, signs, domain, self._scope.off_kinks)
 
     def expanded(self, formula: Expr) -> Expr:
         """Return a scalar formula with its definitions and derivatives written out."""
         names = {self._unfold.plain(name): name for name in self._scope.names}
-        return readable(tidy(self._unfold(formula, {}), self._domain), names)
+        found = readable(tidy(self._unfold(formula, {}), self._domain), names)
+        return found.xreplace({total(y[k], k): S.One})
 
     def require_entries(self, formula: Expr) -> None:
         """Raise Undecided unless each index is in range, and no sum runs backwards."""
@@ -64,7 +62,7 @@ class Prover:
         if self._scope.off_kinks or not term.has(kink):
             return
         if tidy(term, domain).has(kink):
-            raise Undecided(tr("a derivative is taken where there may be a kink"))
+            raise Undecided("a derivative is taken where there may be a kink")
 
     def _typical_entries(self, *formulas: Expr) -> tuple[list[Expr], Indices, Domain]:
         places, indices, domain = [], {}, self._domain
@@ -90,8 +88,6 @@ class Prover:
                 plain(name): frozenset(_signs_of(name)) for name in scope.declared
             },
             ranges=ranges | {plain(name): (S.Zero, S.One) for name in ONE_HOT},
-            classes=plain(K),
-            one_hot=frozenset(map(plain, ONE_HOT)),
             rows=plain(N),
             drawn=plain(drawn),
         )
@@ -99,21 +95,22 @@ class Prover:
             domain = domain.given(*self._inspector.facts(condition, {}, domain))
         return domain
 
+    def _by_true_class(self, term: Expr, domain: Domain) -> tuple[Expr, Domain]:
+        """Write a one-hot yⱼ as δ(j, its class), which needs no rule of its own."""
+        plain = self._unfold.plain
+        classes = {plain(name): Dummy("class", integer=True) for name in ONE_HOT}
 
-def _by_true_class(term: Expr, domain: Domain) -> tuple[Expr, Domain]:
-    """Write a one-hot yⱼ as δ(j, its class), which reaches inside ln Σⱼ yⱼsⱼ too."""
-    classes = {name: Dummy("class", integer=True) for name in domain.one_hot}
+        def is_label(part: Expr) -> bool:
+            return isinstance(part, entry) and part.args[0] in classes
 
-    def as_delta(label: Expr) -> Expr:
-        name, *row, column = label.args
-        true_class = entry(classes[name], *row) if row else classes[name]
-        return KroneckerDelta(column, true_class)
+        def as_delta(label: Expr) -> Expr:
+            name, *row, column = label.args
+            true_class = entry(classes[name], *row) if row else classes[name]
+            return KroneckerDelta(column, true_class)
 
-    ranges = dict.fromkeys(classes.values(), (S.One, domain.classes))
-    return (
-        term.replace(lambda e: isinstance(e, entry) and e.args[0] in classes, as_delta),
-        replace(domain.given(), ranges={**domain.ranges, **ranges}),
-    )
+        ranges = dict.fromkeys(classes.values(), (S.One, plain(K)))
+        domain = replace(domain.given(), ranges={**domain.ranges, **ranges})
+        return term.replace(is_label, as_delta), domain
 
 
 def _signs_of(name: Expr) -> Iterator[int]:

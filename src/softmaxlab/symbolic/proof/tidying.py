@@ -1,20 +1,19 @@
 """Bring a term to one form, so that equal terms come to look alike.
 
 Products are multiplied out. Sums obey linearity, may change their order, and shrink by
-Σₖ δₖᵢ f(k) = f(i) and Σₖ yₖ = 1. A mean over batches becomes sums over the examples.
+Σₖ δₖᵢ f(k) = f(i). A mean over batches becomes sums over the examples.
 """
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import NamedTuple
 
-from sympy import Add, Dummy, Expr, KroneckerDelta, Mul, S, default_sort_key, exp, log
+from sympy import Add, Expr, KroneckerDelta, Mul, S, default_sort_key, exp, log
 
-from softmaxlab.i18n import tr
 from softmaxlab.symbolic.notation import expectation
 from softmaxlab.symbolic.proof.algebra import factorise, multiply, powers
-from softmaxlab.symbolic.proof.domain import NEGATIVE, POSITIVE, ZERO, Domain
+from softmaxlab.symbolic.proof.domain import POSITIVE, ZERO, Domain
 from softmaxlab.symbolic.proof.terms import (
     at_least,
     close,
@@ -24,7 +23,6 @@ from softmaxlab.symbolic.proof.terms import (
     opened,
     side,
     summed,
-    sums_in,
     unknowns,
 )
 from softmaxlab.symbolic.scope import Undecided
@@ -56,9 +54,9 @@ def _tidy(term: Expr, domain: Domain) -> Expr:
         return _sum(opened(term, limit.name), [limit], domain)
     parts = [tidy(part, domain) for part in term.args]
     if term.is_Mul:
-        return _shorten(multiply(parts), domain)
+        return multiply(parts)
     if term.is_Pow:
-        return _shorten(_power(parts[0], parts[1], domain), domain)
+        return _power(parts[0], parts[1], domain)
     if isinstance(term, exp):
         return multiply(map(exp, Add.make_args(parts[0])))
     if isinstance(term, log):
@@ -73,10 +71,6 @@ def _tidy(term: Expr, domain: Domain) -> Expr:
             return S(int(0 in signs))
     if isinstance(term, expectation):
         return Add(*(_mean(part, domain) for part in Add.make_args(parts[0])))
-    if _is_label(term, domain) and domain.classes.is_Integer:
-        *row, column = parts
-        if column == domain.classes:  # the last entry is what the others leave
-            return 1 - Add(*(entry(*row, S(at)) for at in range(1, int(column))))
     return term.func(*parts)
 
 
@@ -85,10 +79,6 @@ def _logarithm(positive: Expr, domain: Domain) -> Expr:
     if power != 1 and domain.signs(base) == POSITIVE:
         return tidy(power * log(base), domain)
     return log(positive)
-
-
-def _is_label(term: Expr, domain: Domain) -> bool:
-    return isinstance(term, entry) and term.args[0] in domain.one_hot
 
 
 def _power(base: Expr, power: Expr, domain: Domain) -> Expr:
@@ -111,16 +101,9 @@ def _positive_factors(
 ) -> tuple[list[tuple[Expr, Expr]], Expr]:
     """Return the factors that a logarithm or a root may be split over, and the rest."""
     number, factors = factorise(term)
-    positive, rest = [], []
-    for base, power in [(number, S.One), *factors]:
-        if domain.signs(base) == POSITIVE:
-            positive.append((base, power))
-        elif domain.signs(base) == NEGATIVE and power.is_Integer:
-            positive.append((-base, power))
-            rest.append(S.NegativeOne**power)
-        else:
-            rest.append(base**power)
-    return positive, multiply(rest)
+    every = [(number, S.One), *factors]
+    positive = [each for each in every if domain.signs(each[0]) == POSITIVE]
+    return positive, multiply(b**p for b, p in every if (b, p) not in positive)
 
 
 def _sign(kind: type, term: Expr, domain: Domain) -> Expr:
@@ -133,38 +116,7 @@ def _sign(kind: type, term: Expr, domain: Domain) -> Expr:
         signs.append(sign ** abs(power) if power.is_Integer else sign)
         if 0 in possible and len(possible) > 1:
             kinks.append(kink(base))
-    return _shorten(Mul(*signs), domain) if kind is side else Add(*kinks)
-
-
-def _shorten(term: Expr, domain: Domain) -> Expr:
-    """Use that a sign is its own cube, and that one entry of a label is 1."""
-    return Add(*(_shorten_product(part, domain) for part in Add.make_args(term)))
-
-
-def _shorten_product(product: Expr, domain: Domain) -> Expr:
-    labels = []
-    for factor in Mul.make_args(product):
-        base, power = factor.as_base_exp()
-        if not (power.is_Integer and power > 0):
-            continue
-        if isinstance(base, side):
-            may_vanish = 0 in domain.signs(base.args[0])
-            product *= base ** ((power % 2 or 2 * may_vanish) - power)
-        elif _is_label(base, domain):
-            product *= base ** (1 - power)
-            labels.append(base)
-    for one, other in combinations(labels, 2):
-        if one.args[:-1] == other.args[:-1]:
-            same = KroneckerDelta(one.args[-1], other.args[-1])
-            return tidy(product / other * same, domain)
-    for label, total in ((a, b) for a in labels for b in sums_in(product)):
-        term, index, first, last = total.args
-        if any(f.args == (*label.args[:-1], index) for f in Mul.make_args(term)):
-            # Inside the sum the two labels multiply, which gives a δ.
-            fresh = Dummy(integer=True)
-            joined = close(label * opened(total, fresh), fresh, first, last)
-            return tidy(product / label / total * joined, domain)
-    return product
+    return Mul(*signs) if kind is side else Add(*kinks)
 
 
 def _inside(limits: Sequence[_Limit], domain: Domain) -> Domain:
@@ -183,8 +135,7 @@ def _sum_product(product: Expr, limits: Sequence[_Limit], domain: Domain) -> Exp
     names = {limit.name for limit in limits}
     constant, varying = _split(product, names)
     if constant != 1:
-        total = _sum_product(varying, limits, domain)
-        return _shorten(multiply([constant, total]), domain)
+        return multiply([constant, _sum_product(varying, limits, domain)])
     # A sum within the sum joins it, so that their order no longer matters.
     for inner, power in powers(product).items():
         is_factor = isinstance(inner, summed) and power.is_Integer and power > 0
@@ -192,7 +143,7 @@ def _sum_product(product: Expr, limits: Sequence[_Limit], domain: Domain) -> Exp
             limit = _Limit(_inside(limits, domain).fresh, *inner.args[2:])
             joined = product / inner * opened(inner, limit.name)
             return _sum_product(joined, [*limits, limit], domain)
-    for rule in (_by_delta, _by_known_total, _by_ends):
+    for rule in (_by_delta, _by_counting, _by_ends):
         for limit in limits:
             others = [each for each in limits if each != limit]
             shorter = rule(product, limit, _inside(others, domain))
@@ -220,17 +171,12 @@ def _by_delta(product: Expr, limit: _Limit, domain: Domain) -> Expr | None:
     return None
 
 
-def _by_known_total(product: Expr, limit: _Limit, domain: Domain) -> Expr | None:
-    """Sum a constant, a one-hot label, or the terms of the product's denominator."""
-    constant, varying = _split(product, {limit.name})
-    if varying == 1 and domain.is_ordered(limit.first, limit.last + 1):
-        return constant * (limit.last - limit.first + 1)
-    if _is_label(varying, domain) and limit[1:] == (1, domain.classes):
-        *row, column = varying.args
-        if column == limit.name and not any(column in unknowns(at) for at in row):
-            return constant
-    total = close(varying, *limit)
-    return constant * total if powers(constant).get(total, 0) <= -1 else None
+def _by_counting(product: Expr, limit: _Limit, domain: Domain) -> Expr | None:
+    """Sum a constant."""
+    name, first, last = limit
+    if name not in unknowns(product) and domain.is_ordered(first, last + 1):
+        return product * (last - first + 1)
+    return None
 
 
 def _by_ends(product: Expr, limit: _Limit, domain: Domain) -> Expr | None:
@@ -254,13 +200,7 @@ def _by_ends(product: Expr, limit: _Limit, domain: Domain) -> Expr | None:
 
 
 def _irreducible(product: Expr, limits: Sequence[_Limit]) -> Expr:
-    """Return a product of independent sums, each with its indices in a fixed order."""
-    for count in range(1, len(limits)):
-        for some in combinations(limits, count):
-            others = [limit for limit in limits if limit not in some]
-            rest, part = _split(product, {limit.name for limit in some})
-            if not unknowns(part) & {limit.name for limit in others}:
-                return _irreducible(part, some) * _irreducible(rest, others)
+    """Return the nested sum, with its indices in a fixed order."""
     nestings = (
         reduce(lambda term, limit: close(term, *limit), order, product)
         for order in permutations(limits)
@@ -280,7 +220,7 @@ def _mean(product: Expr, domain: Domain) -> Expr:
             return multiply([constant, _sum(term, [limit], domain)])
     draws = [each for each in random.atoms(entry) if each.args[0] == domain.drawn]
     if not all(is_free(each) and each.args[1].is_Atom for each in draws):
-        raise Undecided(tr("a mean over batches must be of a polynomial in their sums"))
+        raise Undecided("a mean over batches must be of a polynomial in their sums")
     # The first draw is at the same place as another one, or independent of them all.
     draw, *others = sorted(draws, key=default_sort_key)
     mean, apart = S.Zero, S.One

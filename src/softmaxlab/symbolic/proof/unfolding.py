@@ -1,6 +1,6 @@
 """Replace each abbreviation by its definition, and carry out each derivative."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, reduce
 from typing import TypeAlias
 
@@ -37,7 +37,7 @@ from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
 from softmaxlab.i18n import tr
 from softmaxlab.symbolic import matrices
-from softmaxlab.symbolic.notation import expectation, partial, whole
+from softmaxlab.symbolic.notation import partial, whole
 from softmaxlab.symbolic.proof.terms import (
     at_least,
     close,
@@ -99,19 +99,15 @@ class Unfolder:
             return formula
         if isinstance(formula, Add | Mul | Pow | Function | Max | Min):
             return _build(formula.func, [self(part, indices) for part in formula.args])
-        raise Undecided(
-            tr("the prover has no rule for {formula}", formula=type(formula).__name__)
-        )
+        raise _without_a_rule(formula)
 
     def scalar(self, formula: Expr, indices: Indices) -> Expr:
         """Unfold a number, which may be written with matrices, as gᵀΔ is."""
         if matrices.shape(formula) != (1, 1):
-            raise Undecided(
-                tr("{formula} is a matrix, where a number must stand", formula=formula)
-            )
+            raise Undecided(f"{formula} is a matrix, where a number must stand")
         return self(matrices.entry(formula, S.One, S.One), indices)
 
-    def _named(self, name: Expr, places: list[Expr]) -> Expr:
+    def _named(self, name: Expr, places: Sequence[Expr]) -> Expr:
         if name in self.loose or name not in self.scope.definitions:
             symbol = self.plain(name)
             if name in self.scope.symmetric:  # these are the matrices A + Aᵀ
@@ -150,19 +146,10 @@ class Unfolder:
             self._loosened[name] = Unfolder(self.scope, self.loose | {name})
         loosened = self._loosened[name]
         found = differentiate(loosened(function, indices), loosened(variable, indices))
-        return self._tie(found, name) if name in self.scope.definitions else found
-
-    def _tie(self, term: Expr, name: Expr) -> Expr:
-        """Give a loose name its meaning back."""
-        symbol = self.plain(name)
-        if symbol not in unknowns(term):
-            return term
-        if term == symbol or (isinstance(term, entry) and term.args[0] == symbol):
-            return self._named(name, [*term.args[1:]])
-        if isinstance(term, summed):
-            index = Dummy(integer=True)
-            return close(self._tie(opened(term, index), name), index, *term.args[2:])
-        return _build(term.func, [self._tie(part, name) for part in term.args])
+        if name not in self.scope.definitions:
+            return found
+        # The loose name gets its meaning back.
+        return _put(found, {self.plain(name)}, lambda e: self._named(name, e.args[1:]))
 
     def _cases(self, formula: Expr, indices: Indices) -> Expr:
         result, remaining = S.Zero, S.One
@@ -182,14 +169,7 @@ class Unfolder:
                 return Mul(*parts)
             return 1 - Mul(*(1 - part for part in parts))
         if not isinstance(condition, Relational):
-            if (simpler := condition.to_nnf()) == condition:
-                raise Undecided(
-                    tr(
-                        "the prover cannot read the condition {condition}",
-                        condition=condition,
-                    )
-                )
-            return self._indicator(simpler, indices)
+            raise _without_a_rule(condition)
         if isinstance(condition, Eq | Ne):
             equal = _build(KroneckerDelta, [self(s, indices) for s in condition.args])
             return equal if isinstance(condition, Eq) else 1 - equal
@@ -197,6 +177,11 @@ class Unfolder:
         if "=" in condition.rel_op:
             return 1 - _exceeds(smaller, larger)
         return _exceeds(larger, smaller)
+
+
+def _without_a_rule(part: Expr) -> Undecided:
+    kind = type(part).__name__
+    return Undecided(tr("the prover has no rule for {formula}", formula=kind))
 
 
 @cache
@@ -214,12 +199,22 @@ def _substitute(term: Expr, values: Mapping[Expr, Expr]) -> Expr:
     """Put values for symbols, and rename the sums in case a value holds one."""
     if not any(value.has(summed) for value in values.values()):
         return term.xreplace(values)
+    return _put(term, {*values}, values.__getitem__)
+
+
+def _put(term: Expr, names: set[Expr], value: Callable[[Expr], Expr]) -> Expr:
+    """Replace these symbols, or these arrays' entries, so that no sum captures one."""
+    if not names & unknowns(term):
+        return term
+    if term in names or (isinstance(term, entry) and term.args[0] in names):
+        return value(term)
     if isinstance(term, summed):
         index = Dummy(integer=True)
-        return close(_substitute(opened(term, index), values), index, *term.args[2:])
-    if not term.args:
-        return values.get(term, term)
-    return term.func(*(_substitute(part, values) for part in term.args))
+        inside, *ends = (
+            _put(part, names, value) for part in (opened(term, index), *term.args[2:])
+        )
+        return close(inside, index, *ends)
+    return _build(term.func, [_put(part, names, value) for part in term.args])
 
 
 def _build(kind: type, parts: list[Expr]) -> Expr:
@@ -239,8 +234,6 @@ def _build(kind: type, parts: list[Expr]) -> Expr:
     if issubclass(kind, HyperbolicFunction):
         stand_in = Dummy(real=True)
         return kind(stand_in).rewrite(exp).xreplace({stand_in: first})
-    if kind is expectation:
-        return expectation(first)
     built = kind(*parts)  # SymPy writes √(w²) as |w|
     return (
         built.replace(Abs, lambda inside: inside * side(inside))
