@@ -93,10 +93,7 @@ def parser_for(task: str, description: str) -> argparse.ArgumentParser:
 if __name__ == "__main__":
     parser = parser_for("book", __doc__)
     parser.add_argument("--edition", choices=EDITIONS, help=argparse.SUPPRESS)
-    parser.add_argument("--stored", action="store_true", help=argparse.SUPPRESS)
     given = parser.parse_args()
-    if given.stored:
-        os.environ["SOFTMAXLAB_STORED"] = "1"
     if given.edition:
         sys.exit(not build_edition(given.edition))
     build(not given.no_solutions)

@@ -46,8 +46,6 @@ class OutputCache:
         return self.folder / f"{path.stem}-{digest(self.shared, *code, *named)}.json"
 
     def stale(self, paths: Iterable[Path]) -> list[Path]:
-        if os.environ.get("SOFTMAXLAB_STORED"):
-            return []
         return [path for path in paths if not self.file(path).is_file()]
 
     def run(self, paths: Iterable[Path]) -> dict[Path, CellExecutionError]:
@@ -74,8 +72,6 @@ class OutputCache:
     def executed(self, path: Path, edition: str = "en") -> NotebookNode:
         """Return the notebook with an edition's fresh outputs, and its English code."""
         notebook = read(path)
-        if os.environ.get("SOFTMAXLAB_STORED"):
-            return notebook
         outputs = json.loads(self.file(path).read_text("utf-8"))[edition]
         cells = zip(code_cells(notebook), outputs, strict=True)
         for count, (cell, shown) in enumerate(cells, start=1):
