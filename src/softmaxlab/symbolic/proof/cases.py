@@ -63,7 +63,7 @@ def _by_algebra(term: Expr, signs: Signs, domain: Domain) -> bool:
     if number == 0 or signs == ZERO:
         return number == 0 and 0 in signs
     product = Mul(number, *(base**power for base, power in factors), evaluate=False)
-    return domain.signs(term) <= signs or domain.signs(product) <= signs
+    return domain.signs(product) <= signs
 
 
 def _is_identity(term: Expr, domain: Domain) -> bool:
@@ -117,10 +117,9 @@ def _where_signed(inside: Expr, sign: int, term: Expr, domain: Domain) -> Case:
 
 
 def _where_zero(difference: Expr, term: Expr, domain: Domain) -> Case:
-    """Solve difference = 0 for one unknown if that is easy, preferring an index."""
+    """Solve difference = 0 for one unknown if that is easy."""
     domain = domain.given((difference, ZERO))
-    parts = [part.as_coeff_Mul() for part in Add.make_args(difference)]
-    for number, name in sorted(parts, key=lambda p: domain.range_of(p[1]) is None):
+    for number, name in (part.as_coeff_Mul() for part in Add.make_args(difference)):
         value = name - difference / number if number else name
         if (name.is_Symbol or isinstance(name, entry)) and not value.has(name):
             return term.xreplace({name: value}), domain

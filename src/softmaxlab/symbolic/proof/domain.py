@@ -39,8 +39,6 @@ class Domain:
     ranges: Mapping[Expr, tuple[Expr, Expr]]
     rows: Expr
     drawn: Expr
-    outer: "Domain | None" = None  # the domain outside the sum over ``index``
-    index: Expr | None = None
     level: int = 0
     tidied: dict[Expr, Expr] = field(default_factory=dict, init=False)
     _signs: dict[Expr, Signs] = field(default_factory=dict, init=False)
@@ -57,19 +55,13 @@ class Domain:
             self._inner[index, first, last] = replace(
                 self,
                 ranges={**self.ranges, index: (first, last)},
-                outer=self,
-                index=index,
                 level=max(self.level, int(index.name) + 1),
             )
         return self._inner[index, first, last]
 
     def given(self, *facts: tuple[Expr, Signs]) -> "Domain":
         """Return the part of the domain where these facts hold too."""
-        return replace(self, facts=(*self.facts, *facts), outer=None, index=None)
-
-    def range_of(self, term: Expr) -> tuple[Expr, Expr] | None:
-        """Return the first and the last value of an index, if it has a range."""
-        return self.ranges.get(term.args[0] if isinstance(term, entry) else term)
+        return replace(self, facts=(*self.facts, *facts))
 
     def is_ordered(self, smaller: Expr, larger: Expr) -> bool:
         """Whether one term never exceeds another."""
@@ -130,7 +122,8 @@ class Domain:
             new = [row for row in unused if part in row.factors]
             unused = [row for row in unused if part not in row.factors]
             new += _rows(part, self._by_structure(part))
-            if ends := self.range_of(part):
+            name = part.args[0] if isinstance(part, entry) else part
+            if ends := self.ranges.get(name):
                 new += _rows(part - ends[0], NON_NEGATIVE)
                 new += _rows(ends[1] - part, NON_NEGATIVE)
             rows += new

@@ -109,7 +109,7 @@ class Prover:
             return KroneckerDelta(column, true_class)
 
         ranges = dict.fromkeys(classes.values(), (S.One, plain(K)))
-        domain = replace(domain.given(), ranges={**domain.ranges, **ranges})
+        domain = replace(domain, ranges={**domain.ranges, **ranges})
         return term.replace(is_label, as_delta), domain
 
 

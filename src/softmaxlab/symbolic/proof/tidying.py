@@ -41,8 +41,6 @@ def tidy(term: Expr, domain: Domain) -> Expr:
     """Return a term that equals this one throughout the domain."""
     if not term.args:
         return term
-    while domain.outer and domain.index not in unknowns(term):
-        domain = domain.outer
     if term not in domain.tidied:
         domain.tidied[term] = _tidy(term, domain)
     return domain.tidied[term]
