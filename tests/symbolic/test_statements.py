@@ -24,6 +24,12 @@ def test_a_library_function_that_computes_something_else_is_rejected():
         replace(STATEMENTS["probability"], library=wrong).check()
 
 
+def test_a_library_function_that_divides_by_0_is_rejected():
+    wrong = Library(softmax, lambda v: 1 / 0, [j])
+    with pytest.raises(CheckFailed, match="division by zero"):
+        replace(STATEMENTS["probability"], library=wrong).check()
+
+
 @pytest.mark.parametrize(
     ("label", "mark"),
     [

@@ -12,7 +12,6 @@ from sympy import Expr, Ne, S, evaluate
 from softmaxlab.symbolic.definitions import gather
 from softmaxlab.symbolic.matrices import require_same_shape, shape
 from softmaxlab.symbolic.notation import MADE_FROM, partial
-from softmaxlab.symbolic.numeric.arithmetic import NoValue
 from softmaxlab.symbolic.numeric.compiling import Library as Library
 from softmaxlab.symbolic.numeric.compiling import require_agreement
 from softmaxlab.symbolic.numeric.numerical_check import (
@@ -229,7 +228,7 @@ class Statement:
     def _failing_as(self, fault: str) -> Iterator[None]:
         try:
             yield
-        except (Undecided, NoValue, ValueError) as reason:
+        except (Undecided, ArithmeticError, ValueError) as reason:
             message = f"{fault}: {str(reason).rstrip('.')}."
             if not self.is_definition and "formed" not in fault:
                 trusting = replace(self.scope, trusted=None)
