@@ -25,11 +25,3 @@ def pytest_configure(config):
     """Have nbval skip the pictures within HTML outputs, wherever pytest is started."""
     if not config.getoption("nbval_sanitize_with", None):
         config.option.nbval_sanitize_with = str(config.rootpath / "tests" / "nbval.cfg")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """A notebook's cells share a kernel, so they must share a worker too."""
-    for item in items:
-        if item.path.suffix == ".ipynb":
-            item.add_marker(pytest.mark.xdist_group(item.path.stem))

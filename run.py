@@ -20,7 +20,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LOCK = ROOT / "requirements.txt"
 PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 
-WORKERS = ["-n", "auto", "--maxprocesses", "6", "--dist", "loadgroup"]
+# A file stays with one worker: its tests share fixtures, and a notebook's a kernel.
+WORKERS = ["-n", "auto", "--maxprocesses", "6", "--dist", "loadfile"]
 PYTEST = ["pytest", *WORKERS, "--nbval", "--nbval-current-env"]
 QUICK = ["-m", "not notebook and not slow"]
 

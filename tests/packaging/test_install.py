@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from deno import find_deno_bin
 from packaging.requirements import Requirement
 
 from tools.execution import CHAPTERS
@@ -53,6 +54,8 @@ ALONE = ["--no-deps", "--no-build-isolation", "--no-index"]
 def install(package, folder):
     subprocess.run([*PIP, "install", *ALONE, "--target", folder, package], check=True)
     lend_dependencies(next(metadata.distributions(path=[str(folder)])), folder)
+    (folder / "bin").mkdir(exist_ok=True)  # where pip would have put Deno's program
+    (folder / "bin" / "deno").symlink_to(find_deno_bin())
     return folder
 
 

@@ -15,7 +15,7 @@ from softmaxlab import L2, SGD, Powers, SoftmaxClassifier, lab, load_dataset
 from tests.pages.student import FUNCTIONS, LAB, STORED, Student
 from tools.browser import BOOK
 
-pytestmark = [pytest.mark.notebook, pytest.mark.xdist_group("live")]
+pytestmark = pytest.mark.notebook
 
 ANSWERS = FUNCTIONS[:6]
 WRONG_AXIS = "def softmax(Z):\n    return np.exp(Z) / np.exp(Z).sum(axis=0)"

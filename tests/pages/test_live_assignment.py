@@ -10,7 +10,7 @@ from nbformat.v4 import new_markdown_cell
 from softmaxlab import lab
 from tests.pages.student import ASSIGNMENT, FUNCTIONS, LAB, Student
 
-pytestmark = [pytest.mark.notebook, pytest.mark.xdist_group("live")]
+pytestmark = pytest.mark.notebook
 
 OWN_TASKS = ["code-30", "code-33", "code-38", "code-41"]
 ANSWER = "Answer {}: 基线 is $a_1 * b_1 * c < 1$, and <b>not</b> *more*."

@@ -127,7 +127,13 @@ def add_scripts(app: Sphinx, name: str, *_: object) -> None:
         app.add_js_file("prose.js")
 
 
+def leave_sphinxs_index_empty(app: Sphinx) -> None:
+    """The theme loads it with every page, and our search never reads it."""
+    app.builder.index_page = lambda *_: None
+
+
 def connect(app: Sphinx) -> None:
+    app.connect("builder-inited", leave_sphinxs_index_empty)
     app.connect("doctree-read", keep_sections)
     app.connect("html-page-context", add_scripts)
     app.connect("build-finished", write_index)
