@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 from docutils import nodes
+from docutils.utils import new_document
 from docutils.utils.math.tex2unichar import mathalpha as LETTERS
 from sphinx import addnodes
 from sphinx.application import Sphinx
@@ -127,13 +128,14 @@ def add_scripts(app: Sphinx, name: str, *_: object) -> None:
         app.add_js_file("prose.js")
 
 
-def leave_sphinxs_index_empty(app: Sphinx) -> None:
-    """The theme loads it with every page, and our search never reads it."""
-    app.builder.index_page = lambda *_: None
+def index_only_titles(app: Sphinx) -> None:
+    """The theme loads Sphinx's index with every page, and our search never reads it."""
+    index, blank = app.builder.index_page, new_document("")
+    app.builder.index_page = lambda name, _, title: index(name, blank, title)
 
 
 def connect(app: Sphinx) -> None:
-    app.connect("builder-inited", leave_sphinxs_index_empty)
+    app.connect("builder-inited", index_only_titles)
     app.connect("doctree-read", keep_sections)
     app.connect("html-page-context", add_scripts)
     app.connect("build-finished", write_index)
