@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # A warning fails a test, and these two come from an old library beside a new one.
 PYPARSING = "pyparsing<3.3"  # later ones deprecate names that old matplotlib uses
 OLD_SCIKIT_LEARN = "-Wignore:Passing a non-Collection iterable to parametrize"
+NO_NEW_PLUGIN = "-pno:platformdirs"  # the locked version has one, and the oldest none
 
 
 def floors() -> list[str]:
@@ -30,7 +31,7 @@ def main(folder: str, *arguments: str) -> int:
     subprocess.run([*install, *floors(), PYPARSING], check=True)
     places = filter(None, [str(Path(folder).resolve()), os.environ.get("PYTHONPATH")])
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(places)}
-    pytest = [sys.executable, "-m", "pytest", OLD_SCIKIT_LEARN]
+    pytest = [sys.executable, "-m", "pytest", OLD_SCIKIT_LEARN, NO_NEW_PLUGIN]
     return subprocess.call([*pytest, *arguments], cwd=ROOT, env=variables)
 
 
