@@ -7,7 +7,9 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import MappingProxyType
 
-from tools.browser import BOOK
+from tools.book import EDITIONS
+
+BOOK = EDITIONS["en"]
 
 
 class Handler(SimpleHTTPRequestHandler):
