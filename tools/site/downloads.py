@@ -52,7 +52,8 @@ def prepare_for_hosting(app: Sphinx, error: Exception | None) -> None:
     """GitHub Pages would drop each folder whose name starts with an underscore."""
     Path(app.outdir, ".nojekyll").touch()
     # MyST-NB writes this beside an edition, which for the Chinese one is in the site.
-    shutil.rmtree(Path(app.outdir, "jupyter_execute"), ignore_errors=True)
+    if language() == "zh":
+        shutil.rmtree(Path(app.outdir).parent / "jupyter_execute", ignore_errors=True)
 
 
 def connect(app: Sphinx) -> None:
